@@ -1,0 +1,16 @@
+// Package builtin implements PostgreSQL's everyday functions, one family to a package under internal.
+package builtin
+
+import (
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
+)
+
+// Registry returns a new registry with every built-in function.
+func Registry() *function.Registry {
+	table := define.Table{Registry: function.NewRegistry()}
+	for _, register := range []func(define.Table){} {
+		register(table)
+	}
+	return table.Registry
+}

@@ -1,0 +1,76 @@
+// Package plan is the typed, immutable tree of a statement. Columns have unique ids; nothing matches by name.
+package plan
+
+import (
+	"context"
+
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Node is one step of a plan. A node is a pointer, and never changes once made.
+type Node interface {
+	Columns() []Column
+	Children() []Node
+	// WithChildren returns a copy with other children.
+	WithChildren(children []Node) Node
+}
+
+// ColumnID identifies a column within one statement.
+type ColumnID int32
+
+// Column is one output of a node.
+type Column struct {
+	ID   ColumnID
+	Name string
+	Type types.Type
+}
+
+// Leaf gives a node without children or columns the first two methods of Node.
+type Leaf struct{}
+
+// Columns returns nothing.
+func (Leaf) Columns() []Column { return nil }
+
+// Children returns nothing.
+func (Leaf) Children() []Node { return nil }
+
+// Unbound is ordinary SQL as parsed, before names and types are resolved. The analyzer replaces it,
+// wherever it stands in a tree.
+type Unbound struct {
+	Leaf
+	// Tree is the grammar's own tree, which only the analyzer reads.
+	Tree any
+	Text string
+	// Offset is where Text starts within the statement, in bytes. Error positions add it.
+	Offset int
+}
+
+// WithChildren returns n.
+func (n *Unbound) WithChildren([]Node) Node { return n }
+
+// Explain is EXPLAIN.
+type Explain struct {
+	Input                    Node
+	Analyze, Verbose, Verify bool
+}
+
+// Columns returns the one column of text.
+func (n *Explain) Columns() []Column {
+	return []Column{{Name: "QUERY PLAN", Type: types.Of(types.Text)}}
+}
+
+// Children returns the explained statement.
+func (n *Explain) Children() []Node { return []Node{n.Input} }
+
+// WithChildren explains another statement.
+func (n *Explain) WithChildren(children []Node) Node {
+	c := *n
+	c.Input = children[0]
+	return &c
+}
+
+// Runner lets a command run a query in the command's own transaction.
+type Runner interface {
+	// Query calls each for every row of a parsed or bound query. The row is valid during the call.
+	Query(ctx context.Context, query Node, each func(row []types.Datum) error) error
+}

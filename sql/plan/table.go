@@ -1,0 +1,48 @@
+package plan
+
+import "github.com/pgweir/pgweir/sql/types"
+
+// Table is a table or view of some catalog, as one statement sees it.
+type Table interface {
+	Name() TableName
+	Schema() *Schema
+}
+
+// TableName is a table's full name, spelled as its source does.
+type TableName struct{ Catalog, Namespace, Table string }
+
+func (n TableName) String() string { return n.Catalog + "." + n.Namespace + "." + n.Table }
+
+// Schema describes a table. It is shared, so never change it.
+type Schema struct {
+	Columns []TableColumn
+	// PrimaryKey holds indexes into Columns.
+	PrimaryKey []int
+	// Rows estimates the table's size; zero means unknown.
+	Rows float64
+}
+
+// TableColumn describes one column of a table.
+type TableColumn struct {
+	Name    string
+	Type    types.Type
+	NotNull bool
+	Stats   ColumnStats
+	// Read is how a SQL source reads the column as Type, with $1 for its quoted name. Empty means as it is.
+	Read string
+	// Collation names the column's collation in a SQL source, if that is not the source's default.
+	Collation string
+}
+
+// ColumnStats are estimates, and no answer depends on them. The zero value knows nothing.
+type ColumnStats struct {
+	Distinct     float64
+	NullFraction float64
+	// Common are the most common values, and Frequencies the share of the rows that has each.
+	Common      []types.Datum
+	Frequencies []float64
+	// Histogram holds ascending bounds that split the other values into parts of equal size.
+	Histogram []types.Datum
+	// Indexed says that the source finds rows by this column without reading the table.
+	Indexed bool
+}
