@@ -1,0 +1,115 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// BuiltinName is the name of the gateway's own catalog.
+const BuiltinName = "gateway"
+
+// Origin says where a catalog was defined. Only one that SQL made can be changed in SQL.
+type Origin string
+
+// The origins.
+const (
+	Builtin    Origin = "builtin"
+	FromConfig Origin = "config"
+	FromSQL    Origin = "sql"
+)
+
+// Definition is all that it takes to mount a catalog.
+type Definition struct {
+	Name string
+	// Type is the Name of a Type.
+	Type    string
+	Options Options
+	Origin  Origin
+}
+
+// OptionError is a fault in one key of a definition: an option, or "type".
+type OptionError struct {
+	Key string
+	Err *sqlerr.Error
+}
+
+func (e *OptionError) Error() string { return e.Err.Error() }
+
+// Unwrap returns Err.
+func (e *OptionError) Unwrap() error { return e.Err }
+
+// maxNameLength is the longest identifier that SQL can spell.
+const maxNameLength = 63
+
+func checkName(name string) error {
+	invalid := sqlerr.New(sqlerr.InvalidName, `invalid catalog name "%s"`, name)
+	switch {
+	case name == "" || len(name) > maxNameLength:
+		return invalid.WithDetail("A catalog's name has 1 to %d bytes.", maxNameLength)
+	case strings.Contains(name, "."):
+		return invalid.WithDetail("A catalog's name cannot contain a dot.")
+	case isSystemSchema(name):
+		return sqlerr.New(sqlerr.ReservedName, `catalog name "%s" is reserved`, name)
+	}
+	return nil
+}
+
+// typeOf finds a definition's type, and checks its option keys against that type.
+func (m *Manager) typeOf(d Definition) (Type, error) {
+	if d.Origin == Builtin {
+		return m.builtin, nil
+	}
+	kind, ok := m.types[d.Type]
+	if !ok {
+		return kind, &OptionError{"type", sqlerr.New(sqlerr.UndefinedObject, `unknown type "%s" for catalog "%s"`, d.Type, d.Name).
+			WithHint("The known types are: %s.", strings.Join(slices.Sorted(maps.Keys(m.types)), ", "))}
+	}
+	var known []string
+	for _, spec := range kind.Options {
+		known = append(known, spec.Key)
+	}
+	for _, key := range slices.Sorted(maps.Keys(d.Options)) {
+		if !slices.Contains(known, key) {
+			return kind, &OptionError{key, sqlerr.New(sqlerr.InvalidParameterValue, `unknown option "%s" for catalog "%s"`, key, d.Name).
+				WithHint("The options of type %s are: %s.", kind.Name, strings.Join(known, ", "))}
+		}
+	}
+	for _, spec := range kind.Options {
+		if spec.Required && d.Options[spec.Key] == "" {
+			return kind, &OptionError{spec.Key, sqlerr.New(sqlerr.InvalidParameterValue, `catalog "%s" needs the option "%s"`, d.Name, spec.Key)}
+		}
+	}
+	return kind, nil
+}
+
+// load makes and initializes a definition's plugin, which does not contact the source.
+func (m *Manager) load(d Definition) (Plugin, error) {
+	kind, err := m.typeOf(d)
+	if err != nil {
+		return nil, err
+	}
+	plugin := kind.New()
+	if err := plugin.Initialize(d.Name, maps.Clone(d.Options)); err != nil {
+		failure := *sqlerr.From(m.redact(d, err))
+		if failure.Code == sqlerr.InternalError {
+			failure.Code = sqlerr.InvalidParameterValue
+		}
+		return nil, &failure
+	}
+	return plugin, nil
+}
+
+// Check reports what is wrong with a definition, without mounting it or contacting its source.
+func (m *Manager) Check(d Definition) error {
+	if err := checkName(d.Name); err != nil {
+		return err
+	}
+	plugin, err := m.load(d)
+	if err != nil {
+		return err
+	}
+	return plugin.Close()
+}

@@ -1,0 +1,202 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// Namespace is a namespace of a catalog, spelled as its source does.
+type Namespace struct {
+	Catalog *Catalog
+	Name    string
+}
+
+func isSystemSchema(name string) bool { return name == "pg_catalog" || name == "information_schema" }
+
+// Table implements Resolver.
+func (s *Scope) Table(ctx context.Context, name []string) (plan.Table, error) {
+	qualifier, last := name[:len(name)-1], name[len(name)-1]
+	if len(qualifier) > 0 && isSystemSchema(qualifier[len(qualifier)-1]) {
+		return nil, systemRelation(name)
+	}
+	table, searched, err := s.seek(ctx, qualifier, last)
+	if table == nil && err == nil && len(searched) > 0 {
+		// What is cached may be older than the table, its schema, or its spelling.
+		for _, namespace := range searched {
+			namespace.Catalog.Refresh()
+		}
+		table, searched, err = s.seek(ctx, qualifier, last)
+	}
+	if table != nil || err != nil && !sqlerr.Is(err, sqlerr.InvalidSchemaName) {
+		return table, err
+	}
+	missing := sqlerr.New(sqlerr.UndefinedTable, `relation "%s" does not exist`, strings.Join(name, "."))
+	switch {
+	case err != nil:
+		missing.Hint = sqlerr.From(err).Hint
+		return nil, missing
+	case len(qualifier) == 0 && strings.HasPrefix(last, "pg_"):
+		return nil, systemRelation(name)
+	}
+	var candidates []string
+	for _, namespace := range searched {
+		if namespace.Name != "" {
+			tables, _ := namespace.Catalog.Tables(ctx, namespace.Name) // a hint is not worth an error
+			candidates = append(candidates, tables...)
+		}
+	}
+	return nil, suggest(missing, "table", last, candidates)
+}
+
+func systemRelation(name []string) error {
+	return sqlerr.Unsupported(`the system relation "%s"`, strings.Join(name, ".")).
+		WithHint("SHOW CATALOGS, SHOW SCHEMAS, SHOW TABLES and DESCRIBE list what is mounted.")
+}
+
+// seek looks for a table under a qualifier or on the search path, and says where it looked.
+func (s *Scope) seek(ctx context.Context, qualifier []string, name string) (plan.Table, []Namespace, error) {
+	searched, err := s.candidates(ctx, qualifier)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, lookup := range []func(Namespace, context.Context, string) (plan.Table, error){Namespace.exactTable, Namespace.foldedTable} {
+		for _, namespace := range searched {
+			if namespace.Name == "" {
+				continue
+			}
+			if table, err := lookup(namespace, ctx, name); table != nil || err != nil {
+				return table, searched, err
+			}
+		}
+	}
+	return nil, searched, nil
+}
+
+func (n Namespace) exactTable(ctx context.Context, name string) (plan.Table, error) {
+	return n.Catalog.table(ctx, n.Name, name)
+}
+
+func (n Namespace) foldedTable(ctx context.Context, name string) (plan.Table, error) {
+	tables, err := n.Catalog.Tables(ctx, n.Name)
+	if folded, ok := Match(name, tables); ok && err == nil {
+		return n.exactTable(ctx, folded)
+	}
+	return nil, err
+}
+
+// candidates returns the namespaces that a qualifier means. One of the search path that does not exist has no name.
+func (s *Scope) candidates(ctx context.Context, qualifier []string) ([]Namespace, error) {
+	if len(qualifier) > 0 {
+		namespace, err := s.Namespace(ctx, qualifier)
+		return []Namespace{namespace}, err
+	}
+	current, err := s.Catalog(s.location.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	var path []Namespace
+	for _, name := range s.location.SearchPath {
+		namespace, found, err := s.within(ctx, current, name)
+		if err != nil {
+			return nil, err
+		}
+		if !found {
+			namespace = Namespace{Catalog: current}
+		}
+		path = append(path, namespace)
+	}
+	return path, nil
+}
+
+// SearchPath returns the namespaces on the search path that exist, in order.
+func (s *Scope) SearchPath(ctx context.Context) ([]Namespace, error) {
+	path, err := s.candidates(ctx, nil)
+	return slices.DeleteFunc(path, func(n Namespace) bool { return n.Name == "" }), err
+}
+
+// Namespace resolves what may stand before a table's name: a schema of the current catalog, a catalog,
+// "catalog.schema", or catalog and schema. A name that does not resolve is an error 3F000 or 3D000.
+func (s *Scope) Namespace(ctx context.Context, name []string) (Namespace, error) {
+	switch len(name) {
+	case 1:
+		return s.schemaOrCatalog(ctx, name[0])
+	case 2:
+		c, err := s.Catalog(name[0])
+		if err != nil {
+			return Namespace{}, err
+		}
+		return s.schemaOf(ctx, c, name[1], nil)
+	}
+	return Namespace{}, sqlerr.New(sqlerr.SyntaxError, "improper qualified name (too many dotted names): %s", strings.Join(name, "."))
+}
+
+func (s *Scope) schemaOrCatalog(ctx context.Context, name string) (Namespace, error) {
+	current, err := s.Catalog(s.location.Catalog)
+	if err == nil {
+		if namespace, found, err := s.within(ctx, current, name); found || err != nil {
+			return namespace, err
+		}
+	}
+	catalogName, schema, dotted := strings.Cut(name, ".")
+	other, otherErr := s.Catalog(catalogName)
+	switch {
+	case otherErr == nil && dotted:
+		return s.schemaOf(ctx, other, schema, nil)
+	case otherErr == nil:
+		return Namespace{Catalog: other, Name: other.DefaultNamespace()}, nil
+	case !sqlerr.Is(otherErr, sqlerr.InvalidCatalogName):
+		return Namespace{}, otherErr
+	case err != nil: // the current catalog has been dropped
+		return Namespace{}, err
+	}
+	return s.schemaOf(ctx, current, name, s.manager.names())
+}
+
+// schemaOf finds a schema of a catalog, asking the source again before it gives up.
+// A misspelt name may have meant one of catalogs.
+func (s *Scope) schemaOf(ctx context.Context, c *Catalog, name string, catalogs []string) (Namespace, error) {
+	namespace, found, err := s.within(ctx, c, name)
+	if !found && err == nil {
+		c.Refresh()
+		namespace, found, err = s.within(ctx, c, name)
+	}
+	if found || err != nil {
+		return namespace, err
+	}
+	if other, schema, ok := s.alias(c, name); ok {
+		return s.schemaOf(ctx, other, schema, nil)
+	}
+	missing := sqlerr.New(sqlerr.InvalidSchemaName, `schema "%s" does not exist`, name)
+	schemas, _ := c.Namespaces(ctx) // a hint is not worth an error
+	catalogName, _, _ := strings.Cut(name, ".")
+	return Namespace{}, suggest(suggest(missing, "catalog", catalogName, catalogs), "schema", name, schemas)
+}
+
+// within looks for a schema in a catalog's cached list.
+func (s *Scope) within(ctx context.Context, c *Catalog, name string) (Namespace, bool, error) {
+	names, err := c.Namespaces(ctx)
+	if err != nil {
+		return Namespace{}, false, err
+	}
+	if match, ok := Match(name, names); ok && !isSystemSchema(match) {
+		return Namespace{Catalog: c, Name: match}, true, nil
+	}
+	if other, schema, ok := s.alias(c, name); ok {
+		return s.within(ctx, other, schema)
+	}
+	return Namespace{}, false, nil
+}
+
+// alias reads "catalog.schema", by which the built-in catalog holds the schemas of all the others.
+func (s *Scope) alias(c *Catalog, name string) (other *Catalog, schema string, ok bool) {
+	catalogName, schema, dotted := strings.Cut(name, ".")
+	if !dotted || c.definition.Origin != Builtin {
+		return nil, "", false
+	}
+	other, err := s.Catalog(catalogName)
+	return other, schema, err == nil
+}

@@ -1,0 +1,25 @@
+package catalog
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMaskValue(t *testing.T) {
+	for value, want := range map[string]string{
+		"postgres://u:pw@h:5432/db":           "postgres://u:*@h:5432/db",
+		"postgres://u:p@w/x:y@h/db":           "postgres://u:*@h/db",
+		"postgres://u:/pw@h/db":               "postgres://u:*@h/db",
+		"postgres://u@corp:pw@h/db":           "postgres://u@corp:*@h/db",
+		"postgres:/u:pw@h":                    "postgres:/u:*@h",
+		"u:pw@h":                              "u:*@h",
+		"postgres://u@h:5432/db":              "postgres://u@h:5432/db",
+		"postgres://h/db?password=p@w&user=u": "postgres://h/db?password=*&user=u",
+		`host=h password='a \' b' user=u`:     "host=h password=* user=u",
+		"file:///home/a@b/app.db":             "file:///home/a@b/app.db",
+	} {
+		if got, _ := maskValue(value); got != strings.ReplaceAll(want, "*", Mask) {
+			t.Errorf("%s: got %s", value, got)
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package extensions
+
+import (
+	"context"
+	"time"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner"
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Hooks takes what one extension injects, during its Install. Every hook is called from many
+// sessions at once, and a panic in one fails that statement alone.
+type Hooks struct {
+	set  *Set
+	info Info
+}
+
+func (h *Hooks) note(hook string) { h.info.Hooks = append(h.info.Hooks, hook) }
+
+// Parser adds a parser, which sees each statement before those that were added earlier.
+func (h *Hooks) Parser(build parser.Builder) {
+	h.note("parser")
+	h.set.Parsers = append(h.set.Parsers, build)
+}
+
+// Rewrite rewrites a plan. It returns the node that it was given when it has nothing to do.
+type Rewrite func(ctx context.Context, s Session, n plan.Node) (plan.Node, error)
+
+// ResolutionRule adds a rule that is offered each plan.UnresolvedTable and plan.UnresolvedFunction,
+// and then the whole plan until nothing changes.
+func (h *Hooks) ResolutionRule(name string, rewrite Rewrite) {
+	h.addRule(&h.set.Rules.Resolution, "resolution", name, rewrite)
+}
+
+// PostHocRule adds a rule that runs once, after resolution.
+func (h *Hooks) PostHocRule(name string, rewrite Rewrite) {
+	h.addRule(&h.set.Rules.PostHoc, "post-hoc", name, rewrite)
+}
+
+// OptimizerRule adds a rule that runs with the built-in ones. It must not change a plan's meaning.
+func (h *Hooks) OptimizerRule(name string, rewrite Rewrite) {
+	h.addRule(&h.set.Rules.Optimizer, "optimizer", name, rewrite)
+}
+
+func (h *Hooks) addRule(rules *[]planner.Rule, phase, name string, rewrite Rewrite) {
+	h.note(phase + " rule " + name)
+	*rules = append(*rules, planner.Rule{Name: name, Apply: func(ctx context.Context, s planner.Session, n plan.Node) (plan.Node, error) {
+		return rewrite(ctx, s.(Session), n)
+	}})
+}
+
+// CheckRule adds a rule that sees the analyzed plan, and may refuse it.
+func (h *Hooks) CheckRule(name string, check func(ctx context.Context, s Session, n plan.Node) error) {
+	h.note("check rule " + name)
+	h.set.Rules.Check = append(h.set.Rules.Check, planner.Check{Name: name, Apply: func(ctx context.Context, s planner.Session, n plan.Node) error {
+		return check(ctx, s.(Session), n)
+	}})
+}
+
+// Command runs one of an extension's statements. The rows of its outcome match its node's Columns.
+type Command func(ctx context.Context, s Session, run plan.Runner) (planner.Outcome, error)
+
+// Strategy says how the extension's own nodes run. choose returns nil for a node that is not one.
+func (h *Hooks) Strategy(name string, choose func(n plan.Node) Command) {
+	h.note("strategy " + name)
+	h.set.Strategies = append(h.set.Strategies, planner.Strategy{Name: name, Plan: func(n plan.Node) planner.Command {
+		command := choose(n)
+		if command == nil {
+			return nil
+		}
+		return func(ctx context.Context, s planner.Session, run plan.Runner) (planner.Outcome, error) {
+			return command(ctx, s.(Session), run)
+		}
+	}})
+}
+
+// Function adds a scalar function (with Eval) or a table function (with Rows).
+// It replaces an earlier one of the same name and arguments.
+func (h *Hooks) Function(f *function.Function) {
+	h.note("function " + f.Signature())
+	h.set.Functions = append(h.set.Functions, f)
+}
+
+// CatalogType adds a kind of catalog. It replaces an earlier one of the same name.
+func (h *Hooks) CatalogType(kind catalog.Type) {
+	h.note("catalog type " + kind.Name)
+	h.set.CatalogTypes = append(h.set.CatalogTypes, kind)
+}
+
+// Setting is a run-time parameter, for SET, SHOW and Session.Setting.
+type Setting struct {
+	// Name is in lower case and has a prefix, as in "delta.retention_check".
+	Name string
+	// Type is types.Bool, whose values read "on" and "off", types.Int4, or types.Text.
+	Type                 types.OID
+	Default, Description string
+	// Check may refuse a value of the right type. It is optional.
+	Check func(value string) error
+}
+
+// Setting adds a run-time parameter.
+func (h *Hooks) Setting(setting Setting) {
+	h.note("setting " + setting.Name)
+	h.set.Settings = append(h.set.Settings, setting)
+}
+
+// Event tells of a statement that has ended.
+type Event struct {
+	SessionID     uint32
+	User, Catalog string
+	// Text is the statement. It is empty if that did not parse, and redacted if its node is Confidential.
+	Text     string
+	Start    time.Time
+	Duration time.Duration
+	// Tag is the command tag. It is empty if the statement failed, or the client did not take all its rows.
+	Tag  string
+	Rows int64
+	Err  error
+}
+
+// Confidential is a node whose statement may hold secrets.
+type Confidential interface {
+	plan.Node
+	// Redacted returns text that is safe to record.
+	Redacted() string
+}
+
+// Listener hears of each statement that ends. The session waits for it.
+type Listener func(Event)
+
+// StatementListener adds a listener.
+func (h *Hooks) StatementListener(listener Listener) {
+	h.note("statement listener")
+	h.set.Listeners = append(h.set.Listeners, listener)
+}
