@@ -61,6 +61,7 @@ const (
 	Subtract
 	Multiply
 	Negate
+	Same  // IS NOT DISTINCT FROM
 	Match // LIKE, ILIKE and regular expression tests
 	Widen // a cast that keeps every value, its order and its distinctness, and cannot fail
 	Count
@@ -114,7 +115,7 @@ type Function struct {
 	Fold func(c *Call, rows [][]types.Datum) (types.Datum, error)
 
 	// Spellings maps a dialect to a template that gives exactly PostgreSQL's result there.
-	// $1, $2… stand for the arguments and $* for all of them; an aggregate or window function
+	// $1, $2… stand for the arguments, $* for all of them and $t for the result type; an aggregate or window function
 	// is spelled by its name alone. A dialect without an entry is never sent the function.
 	Spellings map[string]string
 }

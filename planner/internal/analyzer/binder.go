@@ -1,0 +1,156 @@
+// Package analyzer binds PostgreSQL's parse tree to a typed plan, in one pass and by PostgreSQL's rules.
+//
+// Inside the package an error unwinds as a panic, which Bind recovers: nearly every step can fail,
+// and none has anything to undo.
+package analyzer
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/overload"
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Binder binds the parts of one statement.
+type Binder struct {
+	Context   context.Context
+	Functions *function.Registry
+	Tables    catalog.Resolver
+	Env       function.Env
+	// Offer gives an unresolved table or function to the resolution rules, and returns their answer.
+	Offer func(plan.Node) (plan.Node, error)
+	// Params are the parameter types, with 0 for one that is not inferred yet. Nil forbids parameters.
+	Params []types.OID
+
+	names   plan.Namer
+	lastCTE plan.CTEID
+	// owners says to which query level a column of a FROM item or an aggregate belongs.
+	owners map[plan.ColumnID]*level
+}
+
+type failure struct{ err error }
+
+// Bind resolves one piece of ordinary SQL.
+func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
+	defer func() {
+		r := recover()
+		if f, ok := r.(failure); ok {
+			shifted := *sqlerr.From(f.err)
+			if shifted.Position > 0 {
+				shifted.Position += unbound.Offset
+			}
+			err = &shifted
+		} else if r != nil {
+			panic(r)
+		}
+	}()
+	b.owners = map[plan.ColumnID]*level{}
+	root := &scope{Binder: b, rules: overload.Rules{Registry: b.Functions}}
+	return root.subquery(unbound.Tree.(*pg.Node)), nil
+}
+
+// ParamTypes returns the parameter types, once every part is bound.
+func (b *Binder) ParamTypes() ([]types.Type, error) {
+	params := make([]types.Type, len(b.Params))
+	for i, oid := range b.Params {
+		if params[i] = types.Of(oid); oid == 0 || oid == types.Unknown {
+			return nil, sqlerr.New(sqlerr.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1)
+		}
+		if !params[i].Supported() {
+			return nil, sqlerr.Unsupported("a parameter of type %s", oid)
+		}
+	}
+	return params, nil
+}
+
+// place is where an error points: a location of the grammar, the start of a parse tree, or nil.
+type place any
+
+func position(at place) int {
+	switch at := at.(type) {
+	case int32:
+		return int(at) + 1
+	case proto.Message:
+		return leftmost(at.ProtoReflect())
+	}
+	return 0
+}
+
+// leftmost returns the first position within a tree, or 0.
+func leftmost(tree protoreflect.Message) (first int) {
+	see := func(position int) {
+		if position > 0 && (first == 0 || position < first) {
+			first = position
+		}
+	}
+	tree.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		switch {
+		case field.Name() == "location":
+			see(int(value.Int()) + 1)
+		case field.Message() == nil:
+		case field.IsList():
+			for i := range value.List().Len() {
+				see(leftmost(value.List().Get(i).Message()))
+			}
+		default:
+			see(leftmost(value.Message()))
+		}
+		return true
+	})
+	return first
+}
+
+func raise(at place, err error) { panic(failure{sqlerr.From(err).At(position(at))}) }
+
+func fail(at place, code sqlerr.Code, format string, args ...any) {
+	raise(at, sqlerr.New(code, format, args...))
+}
+
+func refuse(at place, format string, args ...any) { raise(at, sqlerr.Unsupported(format, args...)) }
+
+// constructName turns a node's kind into words: CreateTableAsStmt is "CREATE TABLE AS".
+func constructName(node *pg.Node) string {
+	kind := strings.TrimPrefix(fmt.Sprintf("%T", node.GetNode()), "*pg_query.Node_")
+	if name, ok := map[string]string{
+		"CreateStmt": "CREATE TABLE", "ViewStmt": "CREATE VIEW", "IndexStmt": "CREATE INDEX", "DefineStmt": "this CREATE statement",
+		"CreateSeqStmt": "CREATE SEQUENCE", "RenameStmt": "ALTER … RENAME", "CreatedbStmt": "CREATE DATABASE",
+		"RangeTableSample": "TABLESAMPLE", "RangeTableFunc": "XMLTABLE", "XmlExpr": "XML",
+	}[kind]; ok {
+		return name
+	}
+	var words strings.Builder
+	for i, r := range strings.TrimSuffix(kind, "Stmt") {
+		if i > 0 && unicode.IsUpper(r) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToUpper(r))
+	}
+	return words.String()
+}
+
+// words returns the strings of a name list, with "*" for a star.
+func words(nodes []*pg.Node) []string {
+	names := make([]string, len(nodes))
+	for i, node := range nodes {
+		if names[i] = node.GetString_().GetSval(); node.GetAStar() != nil {
+			names[i] = "*"
+		}
+	}
+	return names
+}
+
+// builtinName returns the name of a type, function, operator or collation, and false if it names another schema.
+func builtinName(name []string) (string, bool) {
+	return name[len(name)-1], len(name) == 1 || name[len(name)-2] == "pg_catalog"
+}

@@ -1,0 +1,97 @@
+package dialect
+
+import (
+	"strings"
+
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/plan"
+)
+
+func (w *writer) aggregateCall(e *plan.AggregateCall) value {
+	name, args := w.spelling(e.Func), w.exprs(e.Args)
+	w.needType(e.T)
+	collation := w.arguments(e.Func, e.Args, args)
+	if e.Distinct { // DISTINCT sorts its input, and ORDER BY must repeat the arguments to the letter
+		for i, arg := range e.Args {
+			args[i] = w.ordered(arg.Type(), args[i])
+		}
+	}
+	list := joinValues(args)
+	if e.Distinct {
+		list = "DISTINCT " + list
+	} else if list == "" && e.Func.Kind == function.Aggregate {
+		list = "*"
+	}
+	if len(e.Order) > 0 || e.Filter != nil {
+		w.need(aggregateTail)
+	}
+	sql := name + "(" + list + ")"
+	if e.Func.Kind == function.OrderedSet || e.Func.Kind == function.Hypothetical {
+		order := make([]string, len(e.Order))
+		for i, key := range e.Order {
+			order[i] = w.sortKey(key)
+		}
+		sql, collation = sql+" WITHIN GROUP (ORDER BY "+strings.Join(order, ", ")+")", collationC
+	} else if order := w.sortKeys(e.Order); order != "" {
+		sql = name + "(" + list + " ORDER BY " + order + ")"
+	}
+	if e.Filter != nil {
+		sql += " FILTER (WHERE " + w.expr(e.Filter).sql + ")"
+	}
+	if e.Over != nil {
+		sql += " OVER (" + w.window(e.Over) + ")"
+	}
+	return value{sql: sql, collation: typeCollation(e.T, collation)}
+}
+
+func (w *writer) window(spec *plan.WindowSpec) string {
+	var parts []string
+	if len(spec.Partition) > 0 {
+		parts = append(parts, "PARTITION BY "+joinValues(w.exprs(spec.Partition)))
+	}
+	for i, key := range spec.Order {
+		if i == 0 {
+			parts = append(parts, "ORDER BY")
+		} else {
+			parts[len(parts)-1] += ","
+		}
+		parts = append(parts, w.sortKey(key))
+	}
+	parts = append(parts, string(spec.Mode), "BETWEEN", w.frameBound(spec.Start), "AND", w.frameBound(spec.End))
+	if spec.Exclude != "" {
+		parts = append(parts, "EXCLUDE", string(spec.Exclude))
+	}
+	return strings.Join(parts, " ")
+}
+
+func (w *writer) frameBound(b plan.FrameBound) string {
+	switch {
+	case b.Side == plan.CurrentRow:
+		return string(b.Side)
+	case b.Offset == nil:
+		return "UNBOUNDED " + string(b.Side)
+	}
+	return w.expr(b.Offset).sql + " " + string(b.Side)
+}
+
+// sortKeys leaves constants out: they order nothing, and a number would name a position.
+func (w *writer) sortKeys(keys []plan.SortKey) string {
+	var written []string
+	for _, key := range keys {
+		if _, constant := key.Expr.(*plan.Const); !constant {
+			written = append(written, w.sortKey(key))
+		}
+	}
+	return strings.Join(written, ", ")
+}
+
+func (w *writer) sortKey(key plan.SortKey) string {
+	sql := w.ordered(key.Expr.Type(), w.expr(key.Expr)).sql
+	if key.Descending {
+		sql += " DESC"
+	}
+	if key.NullsFirst {
+		return sql + " NULLS FIRST"
+	}
+	return sql + " NULLS LAST"
+}

@@ -1,0 +1,278 @@
+package dialect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgweir/pgweir/sql/plan"
+)
+
+func (w *writer) node(n plan.Node) *block {
+	switch n := n.(type) {
+	case Relation:
+		return w.source(n.Relation(), n.Columns())
+	case *plan.Scan:
+		return w.scan(n)
+	case *plan.Values:
+		return w.valuesList(n)
+	case *plan.Filter:
+		w.need(filters)
+		b := w.open(w.node(n.Input))
+		b.where = append(b.where, w.conjuncts(n.Cond)...)
+		return b
+	case *plan.Project:
+		return w.project(w.node(n.Input), n.Outputs)
+	case *plan.Join:
+		return w.join(n)
+	case *plan.Aggregate:
+		return w.aggregate(n)
+	case *plan.Window:
+		w.need(windows)
+		b := w.open(w.node(n.Input))
+		w.define(n.Outputs)
+		b.columns, b.computed = n.Columns(), true
+		return b
+	case *plan.Sort:
+		w.need(sorting)
+		b := w.open(w.node(n.Input))
+		b.orderBy = w.sortKeys(n.Keys)
+		return b
+	case *plan.Limit:
+		return w.limit(n)
+	case *plan.SetOp:
+		w.need(setOperations)
+		return w.source("("+w.combine(string(n.Kind), n.All, n.Inputs)+")", n.Cols)
+	case *plan.With:
+		w.need(ctes)
+		w.cteNames[n.ID] = w.alias("w")
+		def := w.cteNames[n.ID] + " AS MATERIALIZED (" + w.detached(n.Def) + ")"
+		b := w.node(n.Body)
+		b.with = append([]string{def}, b.with...)
+		return b
+	case *plan.Recursive:
+		w.need(ctes)
+		name := w.alias("w")
+		w.cteNames[n.ID] = name
+		def := w.combine("UNION", n.All, n.Children())
+		return w.source(fmt.Sprintf("(WITH RECURSIVE %s AS (%s) SELECT * FROM %[1]s)", name, def), n.Cols)
+	case *plan.CTERef:
+		if w.cteNames[n.ID] == "" {
+			w.refuse("it reads a WITH query that runs locally")
+		}
+		return w.source(w.cteNames[n.ID], n.Cols)
+	case *plan.Expand:
+		w.refuse("set-returning functions run locally")
+	}
+	w.refuse("a %T has no SQL", n)
+	return nil
+}
+
+func (w *writer) scan(n *plan.Scan) *block {
+	alias, name := w.alias("t"), n.Table.Name()
+	for i, c := range n.Cols {
+		column := n.Table.Schema().Columns[n.Ordinals[i]]
+		sql := alias + "." + quoteName(column.Name)
+		if column.Read != "" {
+			sql = "(" + strings.ReplaceAll(column.Read, "$1", sql) + ")"
+		}
+		w.values[c.ID] = value{sql: sql, collation: column.Collation}
+	}
+	return &block{from: quoteName(name.Namespace) + "." + quoteName(name.Table) + " AS " + alias, columns: n.Cols}
+}
+
+func (w *writer) valuesList(n *plan.Values) *block {
+	w.need(valueLists)
+	if len(n.Rows) <= 1 {
+		b := &block{columns: n.Cols, computed: true}
+		for i, c := range n.Cols {
+			if len(n.Rows) == 1 {
+				w.values[c.ID] = w.expr(n.Rows[0][i])
+			} else {
+				w.values[c.ID] = w.expr(plan.Null(c.Type))
+			}
+		}
+		if len(n.Rows) == 0 {
+			b.where = []string{"FALSE"}
+		}
+		return b
+	}
+	rows, names := make([]string, len(n.Rows)), []string{"c1"}
+	for i, row := range n.Rows {
+		if len(row) == 0 {
+			row = []plan.Expr{plan.Int(1)}
+		}
+		cells := w.exprs(row)
+		for j, cell := range cells {
+			if cell.collation != "" {
+				cells[j].sql = "(" + cell.sql + ` COLLATE "default")`
+			}
+		}
+		rows[i] = "(" + joinValues(cells) + ")"
+	}
+	for len(names) < len(n.Cols) {
+		names = append(names, fmt.Sprint("c", len(names)+1))
+	}
+	b := w.source("(VALUES "+strings.Join(rows, ", ")+")", n.Cols)
+	b.from += " (" + strings.Join(names, ", ") + ")"
+	return b
+}
+
+// define spells outputs. None is visible to another, since an output may keep the id of the column that it converts.
+func (w *writer) define(outputs []plan.Output) {
+	values := make([]value, len(outputs))
+	for i, o := range outputs {
+		if ref, ok := o.Expr.(*plan.ColumnRef); ok {
+			values[i] = w.column(ref)
+		} else {
+			values[i] = w.expr(o.Expr)
+		}
+	}
+	for i, o := range outputs {
+		w.values[o.ID] = values[i]
+	}
+}
+
+func (w *writer) project(b *block, outputs []plan.Output) *block {
+	unused, renames, repeats, volatile := plan.SetOf(b.columns), true, false, false
+	for _, o := range outputs {
+		ref, ok := o.Expr.(*plan.ColumnRef)
+		if ok {
+			fresh, own := unused[ref.ID]
+			unused[ref.ID], repeats, ok = false, repeats || !fresh, own
+		}
+		renames, volatile = renames && ok, volatile || plan.IsVolatile(o.Expr)
+	}
+	if !renames {
+		w.need(projections)
+	}
+	keepsAll := renames && !repeats && len(outputs) == len(b.columns)
+	if b.sealed && !keepsAll || b.computed && (!renames || repeats) || !renames && b.limit != "" || volatile && b.orderBy != "" {
+		b = w.wrap(b)
+	}
+	w.define(outputs)
+	b.columns = (&plan.Project{Outputs: outputs}).Columns()
+	b.computed, b.sealed = b.computed || !renames, b.sealed || volatile
+	return b
+}
+
+func (w *writer) join(n *plan.Join) *block {
+	w.need(joins)
+	side := func(input plan.Node, closed bool) *block {
+		b := w.node(input)
+		if closed || n.Kind == plan.FullJoin && len(b.where) > 0 {
+			return w.wrap(b)
+		}
+		return w.open(b)
+	}
+	left := side(n.Left, false)
+	semi := n.Kind == plan.SemiJoin || n.Kind == plan.AntiJoin
+	if semi && (!w.has(semiJoins) || plan.HasSubquery(n.Cond) || len(plan.Outer(n)) > 0 || n.IsLateral()) {
+		var exists plan.Expr = &plan.Subquery{Kind: plan.ExistsSubquery, Plan: plan.Where(n.Right, n.Cond)}
+		if n.Kind == plan.AntiJoin {
+			exists = &plan.Not{Arg: exists}
+		}
+		left.where = append(left.where, w.expr(exists).sql)
+		return left
+	}
+	lateral := n.IsLateral()
+	right := side(n.Right, lateral || semi)
+	switch {
+	case lateral:
+		w.need(lateralJoins)
+		right.from = "LATERAL " + right.from
+	case right.joined:
+		right.from = "(" + right.from + ")"
+	}
+	if n.Kind == plan.FullJoin {
+		w.need(fullJoins)
+	}
+	on := w.conjuncts(n.Cond)
+	if n.Kind == plan.InnerJoin {
+		left.where = append(left.where, right.where...)
+	} else {
+		on = append(right.where, on...)
+	}
+	if len(on) == 0 {
+		on = []string{"TRUE"}
+	}
+	left.from += " " + strings.ToUpper(n.Kind.String()) + " JOIN " + right.from + " ON " + strings.Join(on, " AND ")
+	left.columns, left.joined = n.Columns(), true
+	return left
+}
+
+func (w *writer) aggregate(n *plan.Aggregate) *block {
+	w.need(aggregates)
+	b := w.open(w.node(n.Input))
+	own := plan.SetOf(b.columns)
+	if n.Sets != nil || slices.ContainsFunc(n.Keys, func(key plan.Output) bool {
+		ref, ok := key.Expr.(*plan.ColumnRef)
+		return !ok || !own[ref.ID]
+	}) {
+		// GROUP BY then holds only names, and two keys of one value stay apart in grouping sets.
+		b = w.wrap(w.project(b, append(plan.PassThrough(b.columns), n.Keys...)))
+	} else {
+		w.define(n.Keys)
+	}
+	var all []plan.ColumnID
+	for _, key := range n.Keys {
+		w.needType(key.Type)
+		all = append(all, key.ID)
+	}
+	if b.groupBy = w.columnList(all); n.Sets != nil {
+		w.need(groupingSets)
+		var sets []string
+		for _, set := range n.Sets {
+			sets = append(sets, "("+w.columnList(set)+")")
+		}
+		b.groupBy = "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
+	}
+	if w.define(n.Outputs); b.groupBy == "" && len(n.Outputs) == 0 {
+		return w.valuesList(plan.OneRow())
+	}
+	b.columns, b.computed, b.sealed = n.Columns(), true, b.groupBy == ""
+	return b
+}
+
+func (w *writer) columnList(ids []plan.ColumnID) string {
+	values := make([]value, len(ids))
+	for i, id := range ids {
+		values[i] = w.values[id]
+	}
+	return joinValues(values)
+}
+
+func (w *writer) limit(n *plan.Limit) *block {
+	w.need(limits)
+	b := w.node(n.Input)
+	if b.limit != "" {
+		b = w.wrap(b)
+	}
+	var clauses []string
+	for i, e := range n.Exprs() {
+		keyword := []string{"LIMIT ", "OFFSET "}[i]
+		constant, fixed := e.(*plan.Const)
+		switch {
+		case !fixed:
+			w.need(openLimits)
+			clauses = append(clauses, keyword+w.expr(e).sql)
+		case constant.Value != nil:
+			clauses = append(clauses, fmt.Sprint(keyword, constant.Value))
+		case e == n.Count:
+			w.need(openLimits)
+		}
+	}
+	b.limit = strings.Join(clauses, " ")
+	return b
+}
+
+func (w *writer) combine(operator string, all bool, inputs []plan.Node) string {
+	if all {
+		operator += " ALL"
+	}
+	parts := make([]string, len(inputs))
+	for i, input := range inputs {
+		parts[i] = "(" + w.detached(input) + ")"
+	}
+	return strings.Join(parts, " "+operator+" ")
+}

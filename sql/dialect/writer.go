@@ -1,0 +1,144 @@
+package dialect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Write returns a plan as one query whose columns are the plan's, or a *Refusal.
+func (d *Dialect) Write(n plan.Node) (q Query, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			refusal, ok := r.(*Refusal)
+			if !ok {
+				panic(r)
+			}
+			err = refusal
+		}
+	}()
+	w := &writer{Dialect: d, values: map[plan.ColumnID]value{}, cteNames: map[plan.CTEID]string{}}
+	q.SQL = w.render(w.node(n))
+	q.Params = w.params
+	for _, c := range n.Columns() {
+		q.Columns = append(q.Columns, c.Type)
+	}
+	if len(q.Columns) == 0 {
+		q.Columns = []types.Type{types.Of(types.Int8)}
+	}
+	return q, nil
+}
+
+// writer writes one query. A refusal unwinds as a panic, which Write recovers.
+type writer struct {
+	*Dialect
+	// values says how each column is spelled in the block where it now stands.
+	values   map[plan.ColumnID]value
+	cteNames map[plan.CTEID]string
+	params   []Param
+	aliases  int
+}
+
+// value is a written expression.
+type value struct {
+	sql string
+	// collation is the value's, if that is not the source's default.
+	collation string
+}
+
+// block is one SELECT. Nodes add to it for as long as SQL's order of clauses lets them; then it is wrapped in another.
+type block struct {
+	columns []plan.Column
+	with    []string
+	from    string
+	where   []string
+	groupBy string
+	orderBy string
+	limit   string
+	// joined says that from needs parentheses as the right side of a join.
+	joined bool
+	// computed says that the columns are more than names, and so may not be copied into other clauses.
+	computed bool
+	// sealed says that even dropping or repeating a column would change the rows.
+	sealed bool
+}
+
+func (w *writer) refuse(format string, args ...any) {
+	panic(&Refusal{Reason: fmt.Sprintf(format, args...)})
+}
+
+func (w *writer) has(f feature) bool { return slices.Contains(w.features, f) }
+
+func (w *writer) need(f feature) {
+	if !w.has(f) {
+		w.refuse("%s is not sent to a %s source", f, w.name)
+	}
+}
+
+func (w *writer) alias(prefix string) string {
+	w.aliases++
+	return fmt.Sprint(prefix, w.aliases)
+}
+
+func (w *writer) render(b *block) string {
+	var sql strings.Builder
+	clause := func(keyword, text string) {
+		if text != "" {
+			sql.WriteString(keyword + text)
+		}
+	}
+	if len(b.with) > 0 {
+		sql.WriteString("WITH " + strings.Join(b.with, ", ") + " ")
+	}
+	list := make([]string, len(b.columns))
+	for i, c := range b.columns {
+		list[i] = fmt.Sprintf("%s AS c%d", w.values[c.ID].sql, i+1)
+	}
+	if len(list) == 0 {
+		list = []string{w.literal(types.Of(types.Int8), int64(1)) + " AS c1"}
+	}
+	clause("SELECT ", strings.Join(list, ", "))
+	clause(" FROM ", b.from)
+	clause(" WHERE ", strings.Join(b.where, " AND "))
+	clause(" GROUP BY ", b.groupBy)
+	clause(" ORDER BY ", b.orderBy)
+	clause(" ", b.limit)
+	return sql.String()
+}
+
+// source returns a block that reads a relation whose columns are named c1, c2….
+func (w *writer) source(relation string, columns []plan.Column) *block {
+	alias := w.alias("t")
+	for i, c := range columns {
+		w.values[c.ID] = value{sql: fmt.Sprintf("%s.c%d", alias, i+1), collation: w.values[c.ID].collation}
+	}
+	return &block{from: relation + " AS " + alias, columns: columns}
+}
+
+func (w *writer) wrap(b *block) *block { return w.source("("+w.render(b)+")", b.columns) }
+
+// open returns b, wrapped unless it has nothing but FROM and WHERE.
+func (w *writer) open(b *block) *block {
+	if b.computed || b.orderBy != "" || b.limit != "" || b.with != nil || b.from == "" {
+		return w.wrap(b)
+	}
+	return b
+}
+
+// detached renders a query whose columns meet those of other queries, where two collations would clash.
+func (w *writer) detached(n plan.Node) string {
+	b := w.node(n)
+	collated := func(c plan.Column) bool { return w.values[c.ID].collation != "" }
+	if b.groupBy != "" && slices.ContainsFunc(b.columns, collated) {
+		b = w.wrap(b)
+	}
+	for _, c := range b.columns {
+		if collated(c) {
+			w.values[c.ID] = value{sql: "(" + w.values[c.ID].sql + ` COLLATE "default")`}
+		}
+	}
+	return w.render(b)
+}

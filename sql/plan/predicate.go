@@ -1,0 +1,192 @@
+package plan
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// And returns the conjunction of conditions, which is TRUE if there are none.
+func And(conds ...Expr) Expr { return connect(false, conds) }
+
+// Or returns the disjunction of conditions, which is FALSE if there are none.
+func Or(conds ...Expr) Expr { return connect(true, conds) }
+
+func connect(or bool, conds []Expr) Expr {
+	var args []Expr
+	for _, cond := range conds {
+		args = append(args, terms(or, cond)...)
+	}
+	switch len(args) {
+	case 0:
+		return Bool(!or)
+	case 1:
+		return args[0]
+	}
+	return &Logic{Or: or, Args: args}
+}
+
+// Conjuncts splits a condition at its ANDs. TRUE has none.
+func Conjuncts(cond Expr) []Expr { return terms(false, cond) }
+
+// Disjuncts splits a condition at its ORs. FALSE has none.
+func Disjuncts(cond Expr) []Expr { return terms(true, cond) }
+
+func terms(or bool, cond Expr) []Expr {
+	if c, ok := cond.(*Const); ok && c.Value == !or {
+		return nil
+	}
+	logic, ok := cond.(*Logic)
+	if !ok || logic.Or != or {
+		return []Expr{cond}
+	}
+	var all []Expr
+	for _, arg := range logic.Args {
+		all = append(all, terms(or, arg)...)
+	}
+	return all
+}
+
+// Where filters n by conditions, if there are any.
+func Where(n Node, conds ...Expr) Node {
+	cond := And(conds...)
+	if len(Conjuncts(cond)) == 0 {
+		return n
+	}
+	return &Filter{Input: n, Cond: cond}
+}
+
+// Equality returns the sides of an = comparison.
+func Equality(e Expr) (left, right Expr, ok bool) {
+	if call, ok := e.(*Call); ok && call.Func.Role == function.Equal {
+		return call.Args[0], call.Args[1], true
+	}
+	return nil, nil, false
+}
+
+// IsVolatile reports whether computing e twice may give two values, or do something twice.
+func IsVolatile(e Expr) bool {
+	volatile := false
+	WalkExpr(e, func(e Expr) {
+		call, ok := e.(*Call)
+		volatile = volatile || ok && call.Func.Volatility == function.Volatile
+	})
+	return volatile
+}
+
+// HasSubquery reports whether e holds a subquery.
+func HasSubquery(e Expr) bool {
+	return Contains(e, func(e Expr) bool {
+		_, ok := e.(*Subquery)
+		return ok
+	})
+}
+
+// CanFail reports whether some row might make e raise an error. What cannot fail may be computed
+// for rows that the query would never have shown it.
+func CanFail(e Expr) bool {
+	safe := func(f *function.Function) bool {
+		return f.Role.IsComparison() || f.Role == function.Same || f.Role == function.Widen
+	}
+	return Contains(e, func(e Expr) bool {
+		switch e := e.(type) {
+		case *Call:
+			if e.Func.Role == function.Match {
+				_, fixedPattern := e.Args[1].(*Const)
+				return !fixedPattern
+			}
+			return !safe(e.Func)
+		case *Quantified:
+			return !safe(e.Op)
+		case *Subquery, *AggregateCall:
+			return true
+		}
+		return false
+	})
+}
+
+// SameExpr reports whether two expressions are written alike. Subqueries are alike only if they share their plan.
+func SameExpr(a, b Expr) bool {
+	return a == b || sameHead(a, b) && slices.EqualFunc(a.Operands(), b.Operands(), SameExpr)
+}
+
+// sameHead compares all but the operands.
+func sameHead(a, b Expr) bool {
+	switch a := a.(type) {
+	case *ColumnRef:
+		return matches(b, func(b *ColumnRef) bool { return a.ID == b.ID })
+	case *Const:
+		return matches(b, func(b *Const) bool { return a.T.Equal(b.T) && sameValue(a.T, a.Value, b.Value) })
+	case *Param:
+		return matches(b, func(b *Param) bool { return a.Number == b.Number })
+	case *Call:
+		return matches(b, func(b *Call) bool { return sameFunction(a.Func, b.Func) && a.T.Equal(b.T) && a.Spread == b.Spread })
+	case *Logic:
+		return matches(b, func(b *Logic) bool { return a.Or == b.Or })
+	case *Not:
+		return matches(b, func(*Not) bool { return true })
+	case *IsNull:
+		return matches(b, func(*IsNull) bool { return true })
+	case *Case:
+		return matches(b, func(*Case) bool { return true })
+	case *Coalesce:
+		return matches(b, func(*Coalesce) bool { return true })
+	case *Quantified:
+		return matches(b, func(b *Quantified) bool { return a.Op == b.Op && a.All == b.All })
+	case *Subquery:
+		return matches(b, func(b *Subquery) bool { return a.Kind == b.Kind && a.Plan == b.Plan })
+	case *Grouping:
+		return matches(b, func(b *Grouping) bool { return slices.Equal(a.Keys, b.Keys) })
+	case *AggregateCall:
+		return matches(b, func(b *AggregateCall) bool {
+			return a.Func == b.Func && a.Distinct == b.Distinct && len(a.Args) == len(b.Args) &&
+				(a.Filter == nil) == (b.Filter == nil) && sameDirections(a.Order, b.Order) && sameWindow(a.Over, b.Over)
+		})
+	}
+	return false
+}
+
+func matches[E Expr](e Expr, test func(E) bool) bool {
+	typed, ok := e.(E)
+	return ok && test(typed)
+}
+
+// sameValue tells 1.0 from 1.00, which are equal but print differently.
+func sameValue(t types.Type, a, b types.Datum) bool {
+	if a == nil || b == nil {
+		return a == nil && b == nil
+	}
+	codec := t.Codec()
+	return bytes.Equal(codec.AppendBinary(nil, a), codec.AppendBinary(nil, b))
+}
+
+// sameFunction also knows the functions that the analyzer makes anew for each use of SQL syntax.
+func sameFunction(a, b *function.Function) bool {
+	return a == b || a.Kind == b.Kind && a.Name == b.Name && slices.Equal(a.Args, b.Args)
+}
+
+func sameDirections(a, b []SortKey) bool {
+	return slices.EqualFunc(a, b, func(a, b SortKey) bool { return a.Direction == b.Direction })
+}
+
+func sameWindow(a, b *WindowSpec) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	sameBound := func(a, b FrameBound) bool { return a.Side == b.Side && (a.Offset == nil) == (b.Offset == nil) }
+	return len(a.Partition) == len(b.Partition) && sameDirections(a.Order, b.Order) && a.Mode == b.Mode &&
+		sameBound(a.Start, b.Start) && sameBound(a.End, b.End) && a.Exclude == b.Exclude
+}
+
+// Comparison returns the test of an AnySubquery if it has SQL's own form: a value from outside,
+// compared with a value of the subquery's row.
+func (e *Subquery) Comparison() (*Call, bool) {
+	test, ok := e.Test.(*Call)
+	if !ok || !test.Func.Role.IsComparison() {
+		return nil, false
+	}
+	own := SetOf(e.Plan.Columns())
+	return test, !Reads(test.Args[0]).Overlaps(own) && Reads(test.Args[1]).Within(own)
+}
