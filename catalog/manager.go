@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/store"
@@ -49,6 +50,7 @@ type mount struct {
 
 	loading sync.Mutex
 	plugin  Plugin
+	recent  atomic.Pointer[listing]
 }
 
 // NewManager mounts the built-in catalog and those in the store. Each loads when it is first used.

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/plan"
@@ -24,13 +23,6 @@ func (s *Scope) Table(ctx context.Context, name []string) (plan.Table, error) {
 		return nil, systemRelation(name)
 	}
 	table, searched, err := s.seek(ctx, qualifier, last)
-	if table == nil && err == nil && len(searched) > 0 {
-		// What is cached may be older than the table, its schema, or its spelling.
-		for _, namespace := range searched {
-			namespace.Catalog.Refresh()
-		}
-		table, searched, err = s.seek(ctx, qualifier, last)
-	}
 	if table != nil || err != nil && !sqlerr.Is(err, sqlerr.InvalidSchemaName) {
 		return table, err
 	}
@@ -44,10 +36,8 @@ func (s *Scope) Table(ctx context.Context, name []string) (plan.Table, error) {
 	}
 	var candidates []string
 	for _, namespace := range searched {
-		if namespace.Name != "" {
-			tables, _ := namespace.Catalog.Tables(ctx, namespace.Name) // a hint is not worth an error
-			candidates = append(candidates, tables...)
-		}
+		tables, _ := namespace.Catalog.Tables(ctx, namespace.Name) // a hint is not worth an error
+		candidates = append(candidates, tables...)
 	}
 	return nil, suggest(missing, "table", last, candidates)
 }
@@ -65,9 +55,6 @@ func (s *Scope) seek(ctx context.Context, qualifier []string, name string) (plan
 	}
 	for _, lookup := range []func(Namespace, context.Context, string) (plan.Table, error){Namespace.exactTable, Namespace.foldedTable} {
 		for _, namespace := range searched {
-			if namespace.Name == "" {
-				continue
-			}
 			if table, err := lookup(namespace, ctx, name); table != nil || err != nil {
 				return table, searched, err
 			}
@@ -88,34 +75,37 @@ func (n Namespace) foldedTable(ctx context.Context, name string) (plan.Table, er
 	return nil, err
 }
 
-// candidates returns the namespaces that a qualifier means. One of the search path that does not exist has no name.
+// candidates returns the namespaces that a qualifier means. No qualifier means the search path.
 func (s *Scope) candidates(ctx context.Context, qualifier []string) ([]Namespace, error) {
-	if len(qualifier) > 0 {
-		namespace, err := s.Namespace(ctx, qualifier)
-		return []Namespace{namespace}, err
+	if len(qualifier) == 0 {
+		return s.SearchPath(ctx)
 	}
+	namespace, err := s.Namespace(ctx, qualifier)
+	return []Namespace{namespace}, err
+}
+
+// SearchPath returns the namespaces on the search path that exist, in order.
+func (s *Scope) SearchPath(ctx context.Context) ([]Namespace, error) {
 	current, err := s.Catalog(s.location.Catalog)
 	if err != nil {
 		return nil, err
 	}
 	var path []Namespace
 	for _, name := range s.location.SearchPath {
-		namespace, found, err := s.within(ctx, current, name)
+		find := s.within
+		if name == "$user" {
+			// This one is on every path and seldom exists, so its absence is not worth a round trip.
+			name, find = s.location.User, s.withinRecent
+		}
+		namespace, found, err := find(ctx, current, name)
 		if err != nil {
 			return nil, err
 		}
-		if !found {
-			namespace = Namespace{Catalog: current}
+		if found {
+			path = append(path, namespace)
 		}
-		path = append(path, namespace)
 	}
 	return path, nil
-}
-
-// SearchPath returns the namespaces on the search path that exist, in order.
-func (s *Scope) SearchPath(ctx context.Context) ([]Namespace, error) {
-	path, err := s.candidates(ctx, nil)
-	return slices.DeleteFunc(path, func(n Namespace) bool { return n.Name == "" }), err
 }
 
 // Namespace resolves what may stand before a table's name: a schema of the current catalog, a catalog,
@@ -129,7 +119,7 @@ func (s *Scope) Namespace(ctx context.Context, name []string) (Namespace, error)
 		if err != nil {
 			return Namespace{}, err
 		}
-		return s.schemaOf(ctx, c, name[1], nil)
+		return s.schemaOf(ctx, c, name[1])
 	}
 	return Namespace{}, sqlerr.New(sqlerr.SyntaxError, "improper qualified name (too many dotted names): %s", strings.Join(name, "."))
 }
@@ -145,7 +135,7 @@ func (s *Scope) schemaOrCatalog(ctx context.Context, name string) (Namespace, er
 	other, otherErr := s.Catalog(catalogName)
 	switch {
 	case otherErr == nil && dotted:
-		return s.schemaOf(ctx, other, schema, nil)
+		return s.schemaOf(ctx, other, schema)
 	case otherErr == nil:
 		return Namespace{Catalog: other, Name: other.DefaultNamespace()}, nil
 	case !sqlerr.Is(otherErr, sqlerr.InvalidCatalogName):
@@ -153,42 +143,56 @@ func (s *Scope) schemaOrCatalog(ctx context.Context, name string) (Namespace, er
 	case err != nil: // the current catalog has been dropped
 		return Namespace{}, err
 	}
-	return s.schemaOf(ctx, current, name, s.manager.names())
+	return Namespace{}, s.missingSchema(ctx, current, name, s.manager.names())
 }
 
-// schemaOf finds a schema of a catalog, asking the source again before it gives up.
-// A misspelt name may have meant one of catalogs.
-func (s *Scope) schemaOf(ctx context.Context, c *Catalog, name string, catalogs []string) (Namespace, error) {
+// schemaOf finds a schema of a catalog.
+func (s *Scope) schemaOf(ctx context.Context, c *Catalog, name string) (Namespace, error) {
 	namespace, found, err := s.within(ctx, c, name)
-	if !found && err == nil {
-		c.Refresh()
-		namespace, found, err = s.within(ctx, c, name)
-	}
 	if found || err != nil {
 		return namespace, err
 	}
-	if other, schema, ok := s.alias(c, name); ok {
-		return s.schemaOf(ctx, other, schema, nil)
-	}
-	missing := sqlerr.New(sqlerr.InvalidSchemaName, `schema "%s" does not exist`, name)
-	schemas, _ := c.Namespaces(ctx) // a hint is not worth an error
-	catalogName, _, _ := strings.Cut(name, ".")
-	return Namespace{}, suggest(suggest(missing, "catalog", catalogName, catalogs), "schema", name, schemas)
+	return Namespace{}, s.missingSchema(ctx, c, name, nil)
 }
 
-// within looks for a schema in a catalog's cached list.
-func (s *Scope) within(ctx context.Context, c *Catalog, name string) (Namespace, bool, error) {
-	names, err := c.Namespaces(ctx)
-	if err != nil {
-		return Namespace{}, false, err
+// missingSchema returns the error for a name that may be a misspelt schema of c, or one of catalogs.
+func (s *Scope) missingSchema(ctx context.Context, c *Catalog, name string, catalogs []string) error {
+	missing := sqlerr.New(sqlerr.InvalidSchemaName, `schema "%s" does not exist`, name)
+	catalogName, _, _ := strings.Cut(name, ".")
+	missing = suggest(missing, "catalog", catalogName, catalogs)
+	if other, schema, ok := s.alias(c, name); ok {
+		c, name, missing.Hint = other, schema, ""
 	}
-	if match, ok := Match(name, names); ok && !isSystemSchema(match) {
-		return Namespace{Catalog: c, Name: match}, true, nil
+	schemas, _ := c.recentNamespaces(ctx) // a hint is not worth an error
+	return suggest(missing, "schema", name, schemas)
+}
+
+// within looks for a schema in a catalog, and asks the source before it says that there is none.
+func (s *Scope) within(ctx context.Context, c *Catalog, name string) (Namespace, bool, error) {
+	if namespace, found, err := s.withinRecent(ctx, c, name); found || err != nil {
+		return namespace, found, err
+	}
+	names, err := c.Namespaces(ctx)
+	if namespace, found := c.match(name, names); found || err != nil {
+		return namespace, found, err
 	}
 	if other, schema, ok := s.alias(c, name); ok {
 		return s.within(ctx, other, schema)
 	}
 	return Namespace{}, false, nil
+}
+
+func (s *Scope) withinRecent(ctx context.Context, c *Catalog, name string) (Namespace, bool, error) {
+	names, err := c.recentNamespaces(ctx)
+	namespace, found := c.match(name, names)
+	return namespace, found, err
+}
+
+func (c *Catalog) match(name string, namespaces []string) (Namespace, bool) {
+	if match, ok := Match(name, namespaces); ok && !isSystemSchema(match) {
+		return Namespace{Catalog: c, Name: match}, true
+	}
+	return Namespace{}, false
 }
 
 // alias reads "catalog.schema", by which the built-in catalog holds the schemas of all the others.

@@ -3,6 +3,8 @@ package catalog
 import (
 	"context"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -11,8 +13,9 @@ import (
 // Location is where a session seeks names that are not fully qualified.
 type Location struct {
 	Catalog string
-	// SearchPath lists namespaces of Catalog, which need not exist.
+	// SearchPath lists namespaces of Catalog, which need not exist. "$user" stands for User.
 	SearchPath []string
+	User       string
 }
 
 // Scope is one statement's view of the catalogs. It sees one version of each, and keeps
@@ -51,7 +54,7 @@ func (s *Scope) Catalog(name string) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Catalog{manager: s.manager, definition: mounted.definition, plugin: plugin}, nil
+	return &Catalog{manager: s.manager, definition: mounted.definition, plugin: plugin, recent: &mounted.recent}, nil
 }
 
 func (s *Scope) pin(name string) (*mount, error) {
@@ -83,7 +86,17 @@ type Catalog struct {
 	manager    *Manager
 	definition Definition
 	plugin     Plugin
+	recent     *atomic.Pointer[listing]
 }
+
+// listing is a catalog's namespaces as they were at some time.
+type listing struct {
+	names []string
+	read  time.Time
+}
+
+// listingLifetime is how long a listing spares each statement a round trip to learn that its schemas exist.
+const listingLifetime = 2 * time.Second
 
 // Name returns the catalog's exact name.
 func (c *Catalog) Name() string { return c.definition.Name }
@@ -93,8 +106,20 @@ func (c *Catalog) DefaultNamespace() string { return c.plugin.DefaultNamespace()
 
 // Namespaces lists the catalog's namespaces. The list is shared, so never change it.
 func (c *Catalog) Namespaces(ctx context.Context) ([]string, error) {
+	started := time.Now()
 	names, err := c.plugin.Namespaces(ctx)
-	return names, c.manager.redact(c.definition, err)
+	if err != nil {
+		return nil, c.manager.redact(c.definition, err)
+	}
+	c.recent.Store(&listing{names, started})
+	return names, nil
+}
+
+func (c *Catalog) recentNamespaces(ctx context.Context) ([]string, error) {
+	if last := c.recent.Load(); last != nil && time.Since(last.read) < listingLifetime {
+		return last.names, nil
+	}
+	return c.Namespaces(ctx)
 }
 
 // Tables lists the namespace with this exact name. The list is shared, so never change it.
@@ -113,6 +138,7 @@ func (c *Catalog) Ping(ctx context.Context) error {
 
 // Refresh forgets the cached metadata, if there is any.
 func (c *Catalog) Refresh() {
+	c.recent.Store(nil)
 	if refresher, ok := c.plugin.(Refresher); ok {
 		refresher.Refresh()
 	}

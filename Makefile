@@ -1,0 +1,56 @@
+# Tools that the project installs for itself go here. The tests run PostgreSQL as an
+# unprivileged user when they are root, so root's cache cannot be in its home folder.
+ifeq ($(shell id -u),0)
+PGWEIR_CACHE ?= /var/cache/pgweir
+else
+PGWEIR_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pgweir
+endif
+export PGWEIR_CACHE
+
+ifeq ($(shell uname -s),Darwin)
+# pg_query brings its own strchrnul, which recent macOS also declares.
+export CGO_CFLAGS := -O2 -g -DHAVE_STRCHRNUL $(CGO_CFLAGS)
+endif
+
+LINT_VERSION := 2.12.2
+LINT_PREFIX := $(PGWEIR_CACHE)/golangci-lint-$(LINT_VERSION)
+LINT ?= $(LINT_PREFIX)/bin/golangci-lint
+
+# Every file may be compiled or embedded. The folders are listed so that removing a file counts too.
+SOURCES := go.mod go.sum $(shell find catalog cmd connectors extensions pgwire planner sql store \
+	-name testdata -prune -o ! -name '*_test.go' ! -name '.*' -print)
+
+.PHONY: build test lint demo soak bench clean
+
+build: bin/gateway
+
+bin/gateway: $(SOURCES)
+	go build -o $@ ./cmd/gateway
+	@touch $@
+
+# Go's test cache cannot see that the suites under test/ depend on the binary.
+test: build
+	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 20m ./...
+
+lint: $(LINT)
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
+	go vet ./...
+	$(LINT) run
+
+$(LINT_PREFIX)/bin/golangci-lint:
+	@command -v micromamba >/dev/null || { echo "Put micromamba on PATH, or run make lint LINT=/path/to/golangci-lint."; exit 1; }
+	micromamba create --yes --quiet --prefix $(LINT_PREFIX) --override-channels --channel conda-forge golangci-lint=$(LINT_VERSION)
+
+demo: build
+	bin/gateway demo
+
+# Tests that have a long form run it when PGWEIR_SOAK is set.
+soak: build
+	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 2h ./...
+	go test -run '^$$' -fuzz FuzzScannerAgreesWithPostgres -fuzztime 2m ./sql/parser
+
+bench: build
+	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -run '^$$' -bench . -benchmem -p 1 -timeout 2h ./...
+
+clean:
+	rm -rf bin

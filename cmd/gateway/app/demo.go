@@ -1,0 +1,112 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	_ "github.com/mattn/go-sqlite3" // the driver that writes the sample files
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/pgwire"
+)
+
+// samples has a script for each sample catalog.
+//
+//go:embed demo/*.sql
+var samples embed.FS
+
+const demoQuery = `SELECT c.name, c.country, count(*) AS orders, sum(o.quantity * p.price) AS spent
+FROM crm.customers c
+JOIN shop.orders o ON o.customer_id = c.id
+JOIN shop.products p ON p.id = o.product_id
+GROUP BY c.name, c.country
+ORDER BY spent DESC;`
+
+// demoCommand serves from a temporary folder, which it removes when it stops.
+func (p *program) demoCommand(ctx context.Context, args []string) error {
+	o := defaultOptions()
+	if err := parseFlags(p.flagSet("demo", o), args); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "pgweir-demo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	o.dataDir, o.trust = dir, true
+	p.log = slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+
+	c := &config{defaultCatalog: catalog.BuiltinName}
+	for _, name := range []string{"crm", "shop"} {
+		file := filepath.Join(dir, name+".db")
+		if err := writeSample(ctx, name, file); err != nil {
+			return fmt.Errorf("cannot write the sample %s: %w", file, err)
+		}
+		c.catalogs = append(c.catalogs, catalog.Definition{
+			Name: name, Type: "sqlite", Origin: catalog.FromConfig, Options: catalog.Options{"url": fileURL(file)},
+		})
+	}
+	return p.serve(ctx, o, c, func(address *net.TCPAddr) error {
+		fmt.Fprintf(p.stdout, "Two SQLite files are mounted as the catalogs crm and shop. A join across them:\n\n%s\n\n", demoQuery)
+		if err := p.printQuery(ctx, address, demoQuery); err != nil {
+			return fmt.Errorf("the sample query failed: %w", err)
+		}
+		fmt.Fprintf(p.stdout, "\nThe gateway keeps serving until Ctrl-C. Connect with:\n  %s\n", psqlLine(o, address))
+		return nil
+	})
+}
+
+func fileURL(file string) string { return (&url.URL{Scheme: "file", Path: file}).String() }
+
+func writeSample(ctx context.Context, name, file string) error {
+	script, err := samples.ReadFile("demo/" + name + ".sql")
+	if err != nil {
+		return err
+	}
+	db, err := sql.Open("sqlite3", fileURL(file))
+	if err != nil {
+		return err
+	}
+	_, err = db.ExecContext(ctx, string(script))
+	return errors.Join(err, db.Close())
+}
+
+// printQuery runs a query as any client would, and prints its rows.
+func (p *program) printQuery(ctx context.Context, address *net.TCPAddr, query string) error {
+	config, err := pgconn.ParseConfig(fmt.Sprintf("postgres://%s@%s/%s?sslmode=disable", pgwire.Superuser, address, catalog.BuiltinName))
+	if err != nil {
+		return err
+	}
+	config.RuntimeParams = nil // PGOPTIONS and the like are meant for another server
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	result := conn.ExecParams(ctx, query, nil, nil, nil, nil).Read()
+	if result.Err != nil {
+		return result.Err
+	}
+	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
+	var names []string
+	for _, field := range result.FieldDescriptions {
+		names = append(names, field.Name)
+	}
+	fmt.Fprintln(table, strings.Join(names, "\t"))
+	for _, row := range result.Rows {
+		fmt.Fprintf(table, "%s\n", bytes.Join(row, []byte("\t")))
+	}
+	return table.Flush()
+}

@@ -1,0 +1,80 @@
+package app
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+const (
+	defaultListen      = "127.0.0.1:5433"
+	defaultDataDir     = "gateway-data"
+	defaultMemoryLimit = 4 << 30
+	// minMemoryLimit catches a size that was meant in another unit.
+	minMemoryLimit = 16 << 20
+)
+
+// options are what the command line says.
+type options struct {
+	listen, dataDir, configFile string
+	trust                       bool
+	memoryLimit                 int64
+}
+
+func defaultOptions() *options {
+	return &options{listen: defaultListen, dataDir: defaultDataDir, memoryLimit: defaultMemoryLimit}
+}
+
+func (p *program) flagSet(command string, o *options) *flag.FlagSet {
+	flags := flag.NewFlagSet("gateway "+command, flag.ContinueOnError)
+	flags.SetOutput(p.stderr)
+	flags.StringVar(&o.listen, "listen", o.listen, "`address` to listen on; port 0 picks a free one")
+	return flags
+}
+
+func (p *program) serveFlags(o *options) *flag.FlagSet {
+	flags := p.flagSet("serve", o)
+	flags.StringVar(&o.dataDir, "data-dir", o.dataDir, "`folder` for the gateway's state, made if need be")
+	flags.StringVar(&o.configFile, "config", "", "configuration `file` (default "+defaultConfigFile+", if there is one)")
+	flags.Func("auth", "`method` of login: scram, or trust for no password on a loopback address (default scram)", func(method string) error {
+		if o.trust = method == "trust"; !o.trust && method != "scram" {
+			return errors.New("it must be scram or trust")
+		}
+		return nil
+	})
+	flags.Func("memory-limit", "`size` of the local engine's memory, over all queries (default 4GB)", func(size string) (err error) {
+		o.memoryLimit, err = parseSize(size)
+		return err
+	})
+	return flags
+}
+
+func parseFlags(flags *flag.FlagSet, args []string) error {
+	switch err := flags.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		return err
+	case err != nil:
+		return errUsage
+	case flags.NArg() > 0:
+		fmt.Fprintf(flags.Output(), "unexpected argument %q\n", flags.Arg(0))
+		flags.Usage()
+		return errUsage
+	}
+	return nil
+}
+
+// parseSize reads a size such as 512MB or 1.5GB. As in PostgreSQL, the units are powers of 1024.
+func parseSize(text string) (int64, error) {
+	text = strings.Replace(strings.ToUpper(text), "IB", "B", 1)
+	for unit, bytes := range map[string]float64{"KB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30, "TB": 1 << 40} {
+		digits, ok := strings.CutSuffix(text, unit)
+		n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+		if ok && err == nil && n*bytes >= minMemoryLimit && n*bytes < math.MaxInt64 {
+			return int64(n * bytes), nil
+		}
+	}
+	return 0, errors.New("it must be a size of at least 16MB, such as 512MB or 4GB")
+}

@@ -1,0 +1,62 @@
+package app
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pgweir/pgweir/pgwire"
+	"github.com/pgweir/pgweir/store"
+)
+
+func passwordFile(o *options) string { return filepath.Join(o.dataDir, "password") }
+
+// loadAuth reads the superuser's password and the key of the salts, and makes each if it is missing.
+func (p *program) loadAuth(o *options, state *store.Store) (pgwire.Auth, error) {
+	auth := pgwire.Auth{Trust: o.trust}
+	if o.trust {
+		return auth, nil
+	}
+	file := passwordFile(o)
+	content, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		content = []byte(rand.Text() + "\n")
+		if err = writePrivately(file, content); err == nil {
+			p.log.Info("made a password for the superuser", "user", pgwire.Superuser, "file", file)
+		}
+	}
+	if err != nil {
+		return auth, fmt.Errorf("the password file: %w", err)
+	}
+	if auth.Password = strings.TrimRight(string(content), "\r\n"); auth.Password == "" {
+		return auth, fmt.Errorf("%s is empty; write a password in it, or remove it to get a random one", file)
+	}
+	err = state.Update("auth", func(b store.Bucket) error {
+		const key = "salt key"
+		if auth.SaltKey = slices.Clone(b.Get(key)); auth.SaltKey != nil {
+			return nil
+		}
+		auth.SaltKey = []byte(rand.Text())
+		return b.Put(key, auth.SaltKey)
+	})
+	return auth, err
+}
+
+// writePrivately writes a file that only its owner can read. A crash leaves all of it or none.
+func writePrivately(file string, content []byte) error {
+	temporary, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temporary.Name())
+	_, err = temporary.Write(content)
+	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temporary.Name(), file)
+}

@@ -1,0 +1,162 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/postgres"
+	"github.com/pgweir/pgweir/connectors/sqlite"
+	"github.com/pgweir/pgweir/connectors/warehouse"
+	"github.com/pgweir/pgweir/extensions"
+	"github.com/pgweir/pgweir/pgwire"
+	"github.com/pgweir/pgweir/planner"
+	"github.com/pgweir/pgweir/sql/function/builtin"
+	"github.com/pgweir/pgweir/store"
+)
+
+// closeTimeout is how long the catalogs may take to close at shutdown.
+const closeTimeout = 5 * time.Second
+
+func (p *program) serveCommand(ctx context.Context, args []string) error {
+	o := defaultOptions()
+	if err := parseFlags(p.serveFlags(o), args); err != nil {
+		return err
+	}
+	c, err := readConfig(o.configFile)
+	if err != nil {
+		return err
+	}
+	return p.serve(ctx, o, c, func(address *net.TCPAddr) error {
+		fmt.Fprintf(p.stdout, "Connect with:\n  %s\n", psqlLine(o, address))
+		return nil
+	})
+}
+
+// serve runs a gateway until ctx ends. It calls ready once clients can connect, and stops if that fails.
+func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*net.TCPAddr) error) (err error) {
+	address, err := listenAddress(o)
+	if err != nil {
+		return err
+	}
+	chosen, err := extensions.Choose(p.available, c.extensions)
+	if err != nil {
+		return c.fault(err, "extensions")
+	}
+	hooks, err := extensions.Install(chosen)
+	if err != nil {
+		return err
+	}
+
+	// The store locks the data folder, so it opens before anything else touches that.
+	state, err := store.Open(o.dataDir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, state.Close()) }()
+	auth, err := p.loadAuth(o, state)
+	if err != nil {
+		return err
+	}
+
+	catalogs, err := catalog.NewManager(catalog.ManagerConfig{
+		Store: state, Log: p.log, Builtin: warehouse.Type(),
+		Types: append([]catalog.Type{postgres.Type(), sqlite.Type()}, hooks.CatalogTypes...),
+	})
+	if err != nil {
+		return err
+	}
+	defer p.closeCatalogs(ctx, catalogs)
+	if err := c.mount(catalogs); err != nil {
+		return err
+	}
+
+	queries, err := p.newPlanner(o, hooks)
+	if err != nil {
+		return err
+	}
+	defer queries.Close()
+	server, err := pgwire.NewServer(pgwire.Config{Planner: queries, Catalogs: catalogs, Extensions: hooks, Auth: auth, Log: p.log})
+	if err != nil {
+		return err
+	}
+	return p.listen(ctx, server, address, ready)
+}
+
+func listenAddress(o *options) (*net.TCPAddr, error) {
+	address, err := net.ResolveTCPAddr("tcp", o.listen)
+	if err != nil {
+		return nil, fmt.Errorf("--listen: %w", err)
+	}
+	if o.trust && !address.IP.IsLoopback() {
+		return nil, fmt.Errorf("trust authentication is for loopback addresses only, and %s is not one", o.listen)
+	}
+	return address, nil
+}
+
+func (p *program) newPlanner(o *options, hooks *extensions.Set) (*planner.Planner, error) {
+	functions := builtin.Registry()
+	for _, f := range hooks.Functions {
+		if replaced := functions.Add(f); replaced != nil && replaced.Implemented() {
+			p.log.Info("an extension replaces a function", "function", f.Signature())
+		}
+	}
+	spillDir, err := filepath.Abs(filepath.Join(o.dataDir, "spill"))
+	if err != nil {
+		return nil, err
+	}
+	return planner.New(planner.Config{
+		Functions: functions, Rules: hooks.Rules, Strategies: hooks.Strategies, MemoryLimit: o.memoryLimit, SpillDir: spillDir,
+	})
+}
+
+func (p *program) listen(ctx context.Context, server *pgwire.Server, address *net.TCPAddr, ready func(*net.TCPAddr) error) error {
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return err
+	}
+	p.log.Info("listening", "address", listener.Addr())
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	readied := make(chan error, 1)
+	go func() {
+		err := ready(listener.Addr().(*net.TCPAddr))
+		if err != nil {
+			stop()
+		}
+		readied <- err
+	}()
+	server.Serve(ctx, listener)
+	p.log.Info("stopped")
+	return <-readied
+}
+
+func (p *program) closeCatalogs(ctx context.Context, catalogs *catalog.Manager) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
+	defer cancel()
+	if err := catalogs.Close(ctx); err != nil {
+		p.log.Warn("leaving catalogs open", "error", err)
+	}
+}
+
+// psqlLine returns a command that logs in. It reads the password from its file, so that no log holds it.
+func psqlLine(o *options, address *net.TCPAddr) string {
+	host := address.IP.String()
+	if address.IP.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	line := fmt.Sprintf("psql -h %s -p %d -U %s", host, address.Port, pgwire.Superuser)
+	if o.trust {
+		return line
+	}
+	file := passwordFile(o)
+	if absolute, err := filepath.Abs(file); err == nil {
+		file = absolute
+	}
+	return fmt.Sprintf(`PGPASSWORD="$(cat '%s')" %s`, strings.ReplaceAll(file, "'", `'\''`), line)
+}

@@ -1,0 +1,11 @@
+// Gateway is one PostgreSQL address in front of many data sources.
+package main
+
+import (
+	"github.com/pgweir/pgweir/cmd/gateway/app"
+	"github.com/pgweir/pgweir/extensions/catalogs"
+)
+
+func main() {
+	app.Main(catalogs.Extension())
+}

@@ -1,0 +1,214 @@
+package session
+
+import (
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// prepared is a prepared statement. It holds no plan and no catalog: each Bind analyzes it again.
+type prepared struct {
+	parsed
+	shape
+}
+
+func (s *Session) prepare(m *pgproto3.Parse) error {
+	if m.Name == "" {
+		delete(s.statements, "")
+	}
+	s.begin()
+	statements, err := s.parse(m.Query)
+	if err != nil {
+		return err
+	}
+	if len(statements) > 1 {
+		return sqlerr.New(sqlerr.SyntaxError, "cannot insert multiple commands into a prepared statement")
+	}
+	declared := make([]types.OID, len(m.ParameterOIDs))
+	for i, oid := range m.ParameterOIDs {
+		if types.OID(oid) != types.Unknown {
+			declared[i] = types.OID(oid)
+		}
+	}
+	p, err := s.open(statements[0], func(p *portal) (err error) {
+		p.analyzed, err = s.analyze(p.env, p.node, declared)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	s.stop(p, "", nil)
+	if s.statements[m.Name] != nil {
+		return sqlerr.New(sqlerr.DuplicatePstatement, `prepared statement "%s" already exists`, m.Name)
+	}
+	s.statements[m.Name] = &prepared{parsed: p.parsed, shape: p.shape}
+	s.conn.Send(&pgproto3.ParseComplete{})
+	return nil
+}
+
+func (s *Session) statement(name string) (*prepared, error) {
+	switch statement := s.statements[name]; {
+	case statement != nil:
+		return statement, nil
+	case name == "":
+		return nil, sqlerr.New(sqlerr.InvalidSQLStatementName, "unnamed prepared statement does not exist")
+	}
+	return nil, sqlerr.New(sqlerr.InvalidSQLStatementName, `prepared statement "%s" does not exist`, name)
+}
+
+func (s *Session) bind(m *pgproto3.Bind) error {
+	statement, err := s.statement(m.PreparedStatement)
+	if err != nil {
+		return err
+	}
+	if formats := len(m.ParameterFormatCodes); formats > 1 && formats != len(m.Parameters) {
+		return sqlerr.New(sqlerr.ProtocolViolation, "bind message has %d parameter formats but %d parameters", formats, len(m.Parameters))
+	}
+	if len(m.Parameters) != len(statement.params) {
+		return sqlerr.New(sqlerr.ProtocolViolation, `bind message supplies %d parameters, but prepared statement "%s" requires %d`,
+			len(m.Parameters), m.PreparedStatement, len(statement.params))
+	}
+	if m.DestinationPortal == "" {
+		s.closePortal("")
+	}
+	p, err := s.open(statement.parsed, func(p *portal) error {
+		if s.portals[m.DestinationPortal] != nil {
+			return sqlerr.New(sqlerr.DuplicateCursor, `cursor "%s" already exists`, m.DestinationPortal)
+		}
+		return s.fill(p, statement, m)
+	})
+	if err != nil {
+		return err
+	}
+	s.portals[m.DestinationPortal] = p
+	s.conn.Send(&pgproto3.BindComplete{})
+	return nil
+}
+
+// fill gives a new portal its arguments, plan and result formats.
+func (s *Session) fill(p *portal, statement *prepared, m *pgproto3.Bind) error {
+	binary, err := expandFormats(m.ParameterFormatCodes, len(m.Parameters))
+	if err != nil {
+		return err
+	}
+	declared := make([]types.OID, len(statement.params))
+	p.args = make([]types.Datum, len(statement.params))
+	for i, t := range statement.params {
+		declared[i] = t.OID
+		if p.args[i], err = decodeArgument(t, m.Parameters[i], binary != nil && binary[i], p.env.Format()); err != nil {
+			return err
+		}
+	}
+	if p.analyzed, err = s.analyze(p.env, p.node, declared); err != nil {
+		return err
+	}
+	if !p.sameResult(statement.shape) {
+		changed := sqlerr.New(sqlerr.FeatureNotSupported, "cached plan must not change result type")
+		changed.Routine = "RevalidateCachedQuery" // drivers prepare again when they see this name
+		return changed
+	}
+	if !p.returnsRows {
+		return nil
+	}
+	if formats := len(m.ResultFormatCodes); formats > 1 && formats != len(p.columns) {
+		return sqlerr.New(sqlerr.ProtocolViolation, "bind message has %d result formats but query has %d columns", formats, len(p.columns))
+	}
+	p.binary, err = expandFormats(m.ResultFormatCodes, len(p.columns))
+	return err
+}
+
+// expandFormats says which of count values are binary, given no code, one for all, or one each. Nil means none.
+func expandFormats(codes []int16, count int) ([]bool, error) {
+	if len(codes) == 0 {
+		return nil, nil
+	}
+	binary := make([]bool, count)
+	for i := range binary {
+		code := codes[i%len(codes)]
+		if code != pgproto3.TextFormat && code != pgproto3.BinaryFormat {
+			return nil, sqlerr.New(sqlerr.InvalidParameterValue, "unsupported format code: %d", code)
+		}
+		binary[i] = code == pgproto3.BinaryFormat
+	}
+	return binary, nil
+}
+
+func decodeArgument(t types.Type, data []byte, binary bool, format *types.Format) (types.Datum, error) {
+	switch {
+	case data == nil:
+		return nil, nil
+	case !t.Supported():
+		return nil, sqlerr.Unsupported("a parameter of type %s", t)
+	case binary:
+		return t.Codec().Decode(data)
+	}
+	text := string(data)
+	if err := parser.CheckEncoding(text); err != nil {
+		return nil, err
+	}
+	return t.Codec().Parse(text, format)
+}
+
+func (s *Session) describe(m *pgproto3.Describe) error {
+	switch m.ObjectType {
+	case 'S':
+		statement, err := s.statement(m.Name)
+		if err != nil {
+			return err
+		}
+		if statement.returnsRows && s.failed() {
+			return errFailedTransaction
+		}
+		oids := make([]uint32, len(statement.params))
+		for i, t := range statement.params {
+			oids[i] = uint32(t.OID)
+		}
+		s.conn.Send(&pgproto3.ParameterDescription{ParameterOIDs: oids})
+		s.conn.Send(statement.description(nil))
+	case 'P':
+		p, err := s.portal(m.Name)
+		if err != nil {
+			return err
+		}
+		if p.returnsRows && s.failed() {
+			return errFailedTransaction
+		}
+		s.conn.Send(p.description(p.binary))
+	default:
+		return sqlerr.New(sqlerr.ProtocolViolation, "invalid DESCRIBE message subtype %d", m.ObjectType)
+	}
+	return nil
+}
+
+func (s *Session) execute(m *pgproto3.Execute) error {
+	p, err := s.portal(m.Portal)
+	if err != nil {
+		return err
+	}
+	if err := s.refuseIfFailed(p.node); err != nil {
+		return err
+	}
+	if p.state == closed || p.state == finished && !p.returnsRows {
+		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, `portal "%s" cannot be run`, m.Portal)
+	}
+	end, err := s.run(p, int64(int32(m.MaxRows)))
+	if err == nil {
+		s.conn.Send(end)
+	}
+	return err
+}
+
+func (s *Session) close(m *pgproto3.Close) error {
+	switch m.ObjectType {
+	case 'S':
+		delete(s.statements, m.Name)
+	case 'P':
+		s.closePortal(m.Name)
+	default:
+		return sqlerr.New(sqlerr.ProtocolViolation, "invalid CLOSE message subtype %d", m.ObjectType)
+	}
+	s.conn.Send(&pgproto3.CloseComplete{})
+	return nil
+}

@@ -1,0 +1,234 @@
+// Package session runs one client's messages, and holds its settings, transaction, statements and portals.
+package session
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/extensions"
+	"github.com/pgweir/pgweir/pgwire/internal/protocol"
+	"github.com/pgweir/pgweir/pgwire/internal/settings"
+	"github.com/pgweir/pgweir/planner"
+	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// Shared is what all sessions use.
+type Shared struct {
+	Parse      parser.Parser
+	Planner    *planner.Planner
+	Catalogs   *catalog.Manager
+	Settings   *settings.Table
+	Extensions *extensions.Set
+	Log        *slog.Logger
+}
+
+// Session is one client that has logged in. Only Cancel may be called beside Run.
+type Session struct {
+	shared *Shared
+	conn   *protocol.Conn
+	id     uint32
+	user   string
+	// ctx ends with the session, and end ends it.
+	ctx context.Context
+	end context.CancelCauseFunc
+
+	settings *settings.Values
+	atLogin  settings.Snapshot
+	// told has the value that the client last heard of each reported parameter.
+	told       map[string]string
+	statements map[string]*prepared
+	portals    map[string]*portal
+	// tx is nil between transactions.
+	tx *transaction
+	// skipping says that an extended-query message failed, and that all is ignored until Sync.
+	skipping bool
+	// idle says that the last message sent was ReadyForQuery.
+	idle bool
+	// received is when the message being handled arrived.
+	received time.Time
+
+	notices noticeQueue
+
+	mu sync.Mutex
+	// cancelRunning cancels the statement that is running, if one is.
+	cancelRunning context.CancelCauseFunc
+}
+
+// ErrShutdown is what a client is told when the server stops.
+var ErrShutdown = sqlerr.New(sqlerr.AdminShutdown, "terminating connection due to administrator command")
+
+var (
+	errCanceled = sqlerr.New(sqlerr.QueryCanceled, "canceling statement due to user request")
+	errTimeout  = sqlerr.New(sqlerr.QueryCanceled, "canceling statement due to statement timeout")
+	errHangup   = sqlerr.New(sqlerr.ConnectionFailure, "connection to client lost")
+)
+
+// Cancel stops the running statement, if there is one.
+func (s *Session) Cancel() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cancelRunning != nil {
+		s.cancelRunning(errCanceled)
+	}
+}
+
+// Run serves the client until it leaves or ctx ends. An *sqlerr.Error that it returns is for the client to hear.
+func (s *Session) Run(ctx context.Context) error {
+	s.ctx, s.end = context.WithCancelCause(ctx)
+	defer s.end(nil)
+	defer s.closePortals(func(*portal) bool { return true })
+	s.ready()
+	for s.conn.Err() == nil && s.ctx.Err() == nil {
+		patience, expired := s.idleLimit()
+		message, err := s.conn.Receive(patience)
+		switch {
+		case errors.Is(err, protocol.ErrInterrupted):
+			return ErrShutdown
+		case errors.Is(err, os.ErrDeadlineExceeded) && expired != nil:
+			return expired
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil && !errors.Is(err, protocol.ErrMalformed):
+			return err
+		}
+		if _, leaving := message.(*pgproto3.Terminate); leaving {
+			return nil
+		}
+		s.handle(message, err)
+	}
+	return errors.Join(context.Cause(s.ctx), s.conn.Err())
+}
+
+// idleLimit returns how long to wait for the next message, and the error when that time has passed.
+func (s *Session) idleLimit() (time.Duration, error) {
+	switch {
+	case !s.idle:
+		return 0, nil
+	case s.tx != nil:
+		return s.settings.Duration(settings.IdleInTransactionTimeout), errIdleInTransaction
+	}
+	return s.settings.Duration(settings.IdleSessionTimeout), errIdle
+}
+
+var (
+	errIdleInTransaction = sqlerr.New(sqlerr.IdleInTransactionSessionTimeout, "terminating connection due to idle-in-transaction timeout")
+	errIdle              = sqlerr.New(sqlerr.IdleSessionTimeout, "terminating connection due to idle-session timeout")
+)
+
+// handle answers one message. malformed is the error in its content, if it had one.
+func (s *Session) handle(message pgproto3.FrontendMessage, malformed error) {
+	s.idle, s.received = false, time.Now()
+	endsCycle := false
+	switch message.(type) {
+	case *pgproto3.Sync:
+		s.skipping, endsCycle = false, true
+	case *pgproto3.Query, *pgproto3.FunctionCall:
+		endsCycle = true
+	}
+	if s.skipping {
+		return
+	}
+	err := malformed
+	if err == nil {
+		err = s.guard(func() error { return s.dispatch(message) })
+	}
+	if err != nil {
+		s.abort()
+		if s.ctx.Err() != nil {
+			return // Run reports why the session ends
+		}
+		s.sendNotices()
+		s.conn.Report(protocol.Error, sqlerr.From(err))
+		s.skipping = !endsCycle
+	}
+	if endsCycle {
+		s.commitImplicit()
+		s.ready()
+	} else if err != nil {
+		_ = s.conn.Flush() // Run checks for a failed write
+	}
+}
+
+func (s *Session) dispatch(message pgproto3.FrontendMessage) error {
+	switch m := message.(type) {
+	case *pgproto3.Query:
+		return s.query(m.String)
+	case *pgproto3.Parse:
+		return s.prepare(m)
+	case *pgproto3.Bind:
+		return s.bind(m)
+	case *pgproto3.Describe:
+		return s.describe(m)
+	case *pgproto3.Execute:
+		return s.execute(m)
+	case *pgproto3.Close:
+		return s.close(m)
+	case *pgproto3.Flush:
+		return s.conn.Flush()
+	case *pgproto3.FunctionCall:
+		return sqlerr.Unsupported("the fast-path function call")
+	}
+	return nil // Sync, and the COPY messages that may trail a failed COPY
+}
+
+// guard turns a panic into the failure of one statement.
+func (s *Session) guard(work func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			s.shared.Log.Error("a statement panicked", "session", s.id, "panic", r, "stack", string(debug.Stack()))
+			err = sqlerr.New(sqlerr.InternalError, "internal error: %v", r)
+		}
+	}()
+	return work()
+}
+
+// ready reports the parameters that have changed, and invites the next query.
+func (s *Session) ready() {
+	s.sendNotices()
+	s.reportSettings()
+	s.conn.Send(&pgproto3.ReadyForQuery{TxStatus: s.status()})
+	_ = s.conn.Flush() // Run checks for a failed write
+	s.idle = true
+}
+
+func (s *Session) reportSettings() {
+	for _, d := range s.shared.Settings.Reported() {
+		value := s.settings.Text(d.Name)
+		if told, ok := s.told[d.Name]; !ok || told != value {
+			s.told[d.Name] = value
+			s.conn.Send(&pgproto3.ParameterStatus{Name: d.Name, Value: value})
+		}
+	}
+}
+
+// interruptibly does a statement's work so that a cancel request, statement_timeout or
+// the loss of the client ends its context, and makes that the reason for its failure.
+func (s *Session) interruptibly(e *env, work func() error) error {
+	s.setRunning(e.cancel)
+	defer s.setRunning(nil)
+	if timeout := s.settings.Duration(settings.StatementTimeout); timeout > 0 {
+		defer time.AfterFunc(timeout, func() { e.cancel(errTimeout) }).Stop()
+	}
+	defer s.conn.WatchForHangup(func() { s.end(errHangup) })()
+	err := s.guard(work)
+	if err != nil && e.ctx.Err() != nil {
+		return context.Cause(e.ctx)
+	}
+	return err
+}
+
+func (s *Session) setRunning(cancel context.CancelCauseFunc) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cancelRunning = cancel
+}

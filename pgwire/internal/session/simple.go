@@ -1,0 +1,40 @@
+package session
+
+// query answers a Query message. Its statements share one transaction, unless they end it themselves.
+func (s *Session) query(message string) error {
+	delete(s.statements, "")
+	s.closePortal("")
+	s.begin()
+	statements, err := s.parse(message)
+	if err != nil {
+		return err
+	}
+	for _, statement := range statements {
+		if s.begin(); len(statements) > 1 && s.tx.block == noBlock {
+			s.tx.block = implicitBlock
+		}
+		if err := s.runSimple(statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) runSimple(statement parsed) error {
+	p, err := s.open(statement, func(p *portal) (err error) {
+		p.analyzed, err = s.analyze(p.env, statement.node, nil)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer s.stop(p, "", nil)
+	if p.returnsRows {
+		s.conn.Send(p.description(nil))
+	}
+	end, err := s.run(p, 0)
+	if err == nil {
+		s.conn.Send(end)
+	}
+	return err
+}

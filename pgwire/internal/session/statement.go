@@ -1,0 +1,134 @@
+package session
+
+import (
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/pgweir/pgweir/extensions"
+	"github.com/pgweir/pgweir/pgwire/internal/settings"
+	"github.com/pgweir/pgweir/planner"
+	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// parsed is one statement of a message. An empty message has one, without a node.
+type parsed struct {
+	node    plan.Node
+	message string
+	place   parser.Statement
+}
+
+// parse parses a whole message, so that a syntax error anywhere stops all of it.
+func (s *Session) parse(message string) ([]parsed, error) {
+	places, err := parser.Split(message)
+	if err != nil {
+		return nil, err
+	}
+	if len(places) == 0 {
+		return []parsed{{}}, nil
+	}
+	statements := make([]parsed, len(places))
+	for i, place := range places {
+		p := parsed{message: message, place: place}
+		err := s.guard(func() (err error) {
+			if p.node, err = s.shared.Parse(parser.Statement{Text: place.Text}); p.node == nil && err == nil {
+				return sqlerr.New(sqlerr.InternalError, "a parser returned neither a statement nor an error")
+			}
+			return err
+		})
+		if err != nil {
+			s.announce(parsed{}, extensions.Event{Start: s.received, Err: err})
+			return nil, p.locate(err)
+		}
+		statements[i] = p
+	}
+	return statements, nil
+}
+
+// locate turns an error's position from bytes within the statement into characters within the message.
+func (p parsed) locate(err error) error {
+	if err == nil || sqlerr.From(err).Position == 0 {
+		return err
+	}
+	located := *sqlerr.From(err)
+	located.Position = utf8.RuneCountInString(p.message[:min(len(p.message), p.place.Offset+located.Position-1)]) + 1
+	return &located
+}
+
+// announce tells the listeners that a statement has ended.
+func (s *Session) announce(p parsed, event extensions.Event) {
+	for _, listener := range s.shared.Extensions.Listeners {
+		// The statement is over, so a listener's panic is only logged.
+		_ = s.guard(func() error {
+			event.SessionID, event.User, event.Catalog = s.id, s.user, s.settings.Text(settings.CurrentCatalog)
+			event.Text, event.Duration = p.place.Text, time.Since(event.Start)
+			if secret, ok := p.node.(extensions.Confidential); ok {
+				event.Text = secret.Redacted()
+			}
+			listener(event)
+			return nil
+		})
+	}
+}
+
+// shape is what a client knows of a statement before it runs.
+type shape struct {
+	params      []types.Type
+	returnsRows bool
+	columns     []plan.Column
+}
+
+func (a shape) sameResult(b shape) bool {
+	return a.returnsRows == b.returnsRows && slices.EqualFunc(a.columns, b.columns, func(x, y plan.Column) bool {
+		return x.Name == y.Name && x.Type.OID == y.Type.OID && x.Type.Mod == y.Type.Mod
+	})
+}
+
+// description describes the rows in the given formats, where nil means text.
+func (a shape) description(binary []bool) pgproto3.BackendMessage {
+	if !a.returnsRows {
+		return &pgproto3.NoData{}
+	}
+	fields := make([]pgproto3.FieldDescription, len(a.columns))
+	for i, column := range a.columns {
+		fields[i] = pgproto3.FieldDescription{
+			Name: []byte(column.Name), DataTypeOID: uint32(column.Type.OID),
+			DataTypeSize: column.Type.OID.Size(), TypeModifier: column.Type.Mod,
+		}
+		if binary != nil && binary[i] {
+			fields[i].Format = pgproto3.BinaryFormat
+		}
+	}
+	return &pgproto3.RowDescription{Fields: fields}
+}
+
+// analyzed is a statement that is ready to run in its env.
+type analyzed struct {
+	shape
+	start func(args []types.Datum, binary []bool) (planner.Cursor, error)
+}
+
+// analyze resolves a statement. declared is as for planner.Analyze.
+func (s *Session) analyze(e *env, node plan.Node, declared []types.OID) (analyzed, error) {
+	if c, ok := s.control(node); ok {
+		return c.analyzed(declared)
+	}
+	if _, ordinary := node.(*plan.Unbound); ordinary {
+		s.tx.queried = true
+	}
+	statement, err := s.shared.Planner.Analyze(e.ctx, e, node, declared)
+	if err != nil {
+		return analyzed{}, err
+	}
+	return analyzed{
+		shape: shape{params: statement.Params, returnsRows: statement.ReturnsRows, columns: statement.Columns},
+		start: func(args []types.Datum, binary []bool) (planner.Cursor, error) {
+			return s.shared.Planner.Execute(e.ctx, e, statement, args, binary)
+		},
+	}, nil
+}
