@@ -3,13 +3,20 @@ package builtin
 
 import (
 	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/arithmetic"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/calendar"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/compare"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
 )
 
 // Registry returns a new registry with every built-in function.
 func Registry() *function.Registry {
 	table := define.Table{Registry: function.NewRegistry()}
-	for _, register := range []func(define.Table){} {
+	for _, register := range []func(define.Table){
+		arithmetic.Register,
+		calendar.Register,
+		compare.Register,
+	} {
 		register(table)
 	}
 	return table.Registry

@@ -2,6 +2,7 @@ package datetime
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -91,6 +92,20 @@ func LookupZone(name string) (*Zone, error) {
 		return nil, errUnknownZone(name)
 	}
 	return z, nil
+}
+
+// LookupOffsetOrZone is LookupZone, except that +02 is east of Greenwich as in a timestamp, and not west as in POSIX.
+func LookupOffsetOrZone(name string) (*Zone, error) {
+	switch offset, err := parseOffset(name); {
+	case scan.IsDigit(scan.First(name)):
+		return nil, sqlerr.New(sqlerr.InvalidParameterValue, `invalid input syntax for type numeric time zone: "%s"`, name).
+			WithHint(`Numeric time zones must have "-" or "+" as first character.`)
+	case errors.Is(err, errOffset):
+		return nil, sqlerr.New(sqlerr.InvalidParameterValue, `numeric time zone "%s" out of range`, name)
+	case err == nil:
+		return offsetZone(float64(offset)), nil
+	}
+	return LookupZone(name)
 }
 
 func errUnknownZone(name string) error {
