@@ -1,0 +1,241 @@
+package postgres
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/sqlsource"
+	"github.com/pgweir/pgweir/sql/batch"
+	"github.com/pgweir/pgweir/sql/dialect"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+const (
+	// The savepoint lets the transaction, and so its view of the data, outlive a query that was stopped early.
+	beginSQL  = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SAVEPOINT start"
+	resumeSQL = "ROLLBACK TO start"
+	// drainWait is how long a result that is closed early may take to end by itself. A cancel costs a new connection.
+	drainWait = 2 * time.Millisecond
+
+	transactionIdle, transactionFailed = 'I', 'E'
+)
+
+// snapshot is one statement's connection.
+type snapshot struct {
+	source  *source
+	options catalog.SnapshotOptions
+	conn    *pgxpool.Conn
+	// settled says that the connection has answered a query, or is a replacement. It is not replaced then.
+	settled bool
+	current *rows
+}
+
+func (s *source) begin(ctx context.Context, options catalog.SnapshotOptions) (*snapshot, error) {
+	if options.Format == nil {
+		options.Format = types.DefaultFormat()
+	}
+	snap := &snapshot{source: s, options: options}
+	return snap, snap.connect(ctx)
+}
+
+func (s *snapshot) wire() *pgconn.PgConn { return s.conn.Conn().PgConn() }
+
+func (s *snapshot) connect(ctx context.Context) (err error) {
+	if s.conn, err = s.source.acquire(ctx); err != nil {
+		return err
+	}
+	err = setFormat(ctx, s.wire(), s.options.Format)
+	if err == nil && s.options.Several {
+		err = s.wire().Exec(ctx, beginSQL).Close()
+	}
+	if err == nil {
+		return nil
+	}
+	if s.stale(ctx) {
+		return s.reconnect(ctx)
+	}
+	s.Close()
+	return s.source.translate(ctx, err)
+}
+
+// stale reports whether a failure means that the connection broke while it lay in the pool.
+func (s *snapshot) stale(ctx context.Context) bool {
+	return !s.settled && s.wire().IsClosed() && ctx.Err() == nil
+}
+
+// reconnect drops the idle connections too: whatever broke this one has likely broken them.
+func (s *snapshot) reconnect(ctx context.Context) error {
+	s.Close()
+	s.source.pool.Reset()
+	s.settled = true
+	return s.connect(ctx)
+}
+
+func (s *snapshot) Close() {
+	if s.conn == nil {
+		return
+	}
+	s.closeRows()
+	if wire := s.wire(); !wire.IsClosed() && wire.TxStatus() != transactionIdle {
+		ctx, cancel := context.WithTimeout(context.Background(), answerWait)
+		defer cancel()
+		_ = wire.Exec(ctx, "ROLLBACK").Close() // The pool drops a connection that is not idle.
+	}
+	s.conn.Release()
+	s.conn = nil
+}
+
+func (s *snapshot) closeRows() {
+	if s.current != nil {
+		s.current.Close()
+		s.current = nil
+	}
+}
+
+func (s *snapshot) Query(ctx context.Context, q dialect.Query) (batch.Reader, error) {
+	r, err := s.query(ctx, q, []int16{pgproto3.BinaryFormat})
+	if err != nil {
+		return nil, err
+	}
+	return sqlsource.NewReader(q.Columns, r), nil
+}
+
+func (s *snapshot) QueryWire(ctx context.Context, q dialect.Query, binary []bool) (catalog.WireRows, error) {
+	formats := make([]int16, len(q.Columns))
+	for i := range formats {
+		if i < len(binary) && binary[i] {
+			formats[i] = pgproto3.BinaryFormat
+		}
+	}
+	r, err := s.query(ctx, q, formats)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (s *snapshot) query(ctx context.Context, q dialect.Query, resultFormats []int16) (*rows, error) {
+	req := request{sql: q.SQL, paramFormats: []int16{pgproto3.BinaryFormat}, resultFormats: resultFormats}
+	for _, p := range q.Params {
+		req.params = append(req.params, p.Type.Codec().AppendBinary([]byte{}, p.Value)) // nil would be NULL
+		req.paramTypes = append(req.paramTypes, uint32(p.Type.OID))
+	}
+	r, err := s.run(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.source.checkColumns(r.result.FieldDescriptions(), q.Columns); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (s *source) checkColumns(fields []pgconn.FieldDescription, columns []types.Type) error {
+	if len(fields) != len(columns) {
+		return s.changed("It sent %d columns instead of %d.", len(fields), len(columns))
+	}
+	for i, field := range fields {
+		if got := types.OID(field.DataTypeOID); got != columns[i].OID {
+			return s.changed("Column %d is of type %s instead of %s.", i+1, got, columns[i].OID)
+		}
+	}
+	return nil
+}
+
+// changed is the error for a result that does not fit the cached metadata.
+func (s *source) changed(detail string, args ...any) error {
+	s.Refresh()
+	return sqlerr.New(sqlerr.DatatypeMismatch, `catalog "%s" sent a result of unexpected types`, s.name).
+		WithDetail(detail, args...).WithHint("If a table was just altered there, run the statement again.")
+}
+
+type request struct {
+	sql                         string
+	params                      [][]byte
+	paramTypes                  []uint32
+	paramFormats, resultFormats []int16
+}
+
+// run starts a query, and waits for the description of its result.
+func (s *snapshot) run(ctx context.Context, req request) (*rows, error) {
+	if s.conn == nil {
+		return nil, sqlerr.New(sqlerr.ConnectionDoesNotExist, `the connection to catalog "%s" is closed`, s.source.name)
+	}
+	s.closeRows()
+	if s.wire().TxStatus() == transactionFailed {
+		if err := s.wire().Exec(ctx, resumeSQL).Close(); err != nil {
+			return nil, s.source.translate(ctx, err)
+		}
+	}
+	r := &rows{source: s.source}
+	r.ctx, r.stop = context.WithCancel(ctx)
+	r.result = s.wire().ExecParams(r.ctx, req.sql, req.params, req.paramTypes, req.paramFormats, req.resultFormats)
+	if r.result.FieldDescriptions() != nil {
+		s.settled, s.current = true, r
+		return r, nil
+	}
+	if r.finish(); !s.stale(ctx) {
+		return nil, r.err
+	}
+	if err := s.reconnect(ctx); err != nil {
+		return nil, err
+	}
+	return s.run(ctx, req)
+}
+
+// rows is a running query.
+type rows struct {
+	source *source
+	result *pgconn.ResultReader
+	ctx    context.Context
+	stop   context.CancelFunc
+	// err is set once the query is over: io.EOF if the source said that the result is complete.
+	err error
+}
+
+func (r *rows) Next() ([][]byte, error) {
+	if r.err == nil {
+		if r.result.NextRow() {
+			return r.result.Values(), nil
+		}
+		r.finish()
+	}
+	return nil, r.err
+}
+
+func (r *rows) AppendNext(b *batch.Builder) error {
+	row, err := r.Next()
+	if err != nil {
+		return err
+	}
+	if err := b.AppendWire(row); err != nil {
+		return r.source.changed("%v.", err)
+	}
+	return nil
+}
+
+func (r *rows) finish() {
+	r.err = io.EOF
+	if _, err := r.result.Close(); err != nil {
+		r.err = r.source.translate(r.ctx, err)
+	}
+	r.stop()
+}
+
+func (r *rows) Close() {
+	if r.err != nil {
+		return
+	}
+	timer := time.AfterFunc(drainWait, r.stop)
+	defer timer.Stop()
+	r.finish()
+	r.err = sqlerr.New(sqlerr.InvalidCursorState, `a result of catalog "%s" was closed before its end`, r.source.name)
+}
