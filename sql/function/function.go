@@ -111,7 +111,9 @@ type Function struct {
 	// Rows computes a set-returning function: one value per output column in each row.
 	Rows func(c *Call, args []types.Datum) iter.Seq2[[]types.Datum, error]
 	// Fold computes an aggregate from the argument rows of one group, NULLs included, in the order
-	// that the query asks for. An ordered-set aggregate's rows start with its direct arguments.
+	// that the query asks for. There may be no rows. An ordered-set aggregate's rows are sorted and
+	// start with its direct arguments; rows[0] is an extra one, with those and then NULLs, so that
+	// an empty group has them too.
 	Fold func(c *Call, rows [][]types.Datum) (types.Datum, error)
 
 	// Spellings maps a dialect to a template that gives exactly PostgreSQL's result there.

@@ -3,16 +3,21 @@ package builtin
 
 import (
 	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/aggregate"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/arithmetic"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/calendar"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/compare"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/pattern"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/text"
 )
 
 // Registry returns a new registry with every built-in function.
 func Registry() *function.Registry {
 	table := define.Table{Registry: function.NewRegistry()}
 	for _, register := range []func(define.Table){
+		text.Register, pattern.Register, aggregate.Register,
+
 		arithmetic.Register,
 		calendar.Register,
 		compare.Register,
