@@ -5,10 +5,14 @@ import (
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/aggregate"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/arithmetic"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/array"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/calendar"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/compare"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/formatting"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/json"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/pattern"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/system"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/text"
 )
 
@@ -16,11 +20,16 @@ import (
 func Registry() *function.Registry {
 	table := define.Table{Registry: function.NewRegistry()}
 	for _, register := range []func(define.Table){
-		text.Register, pattern.Register, aggregate.Register,
-
+		aggregate.Register,
 		arithmetic.Register,
+		array.Register,
 		calendar.Register,
 		compare.Register,
+		formatting.Register,
+		json.Register,
+		pattern.Register,
+		system.Register,
+		text.Register,
 	} {
 		register(table)
 	}
