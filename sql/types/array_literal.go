@@ -25,9 +25,10 @@ func parseArrayLiteral(text string) (*Array, error) {
 		return nil, p.malformed(`Missing "=" after array dimensions.`)
 	case declared != nil && p.peek() != '{':
 		return nil, p.malformed(`Array contents must start with "{".`)
-	case !p.accept('{'):
+	case p.peek() != '{':
 		return nil, p.malformed(`Array value must start with "{" or dimension information.`)
 	}
+	p.text, p.rest = p.rest, p.rest[1:] // an error within the braces quotes only them
 	var dims []Dim
 	if !p.accept('}') {
 		if dims, err = p.level(1); err != nil {
@@ -37,7 +38,7 @@ func parseArrayLiteral(text string) (*Array, error) {
 	if p.peek() != 0 {
 		return nil, p.malformed("Junk after closing right brace.")
 	}
-	if declared == nil {
+	if p.text = text; declared == nil {
 		return &Array{Dims: dims, Elems: p.elems}, nil
 	}
 	if !slices.EqualFunc(declared, dims, func(a, b Dim) bool { return a.Len == b.Len }) {

@@ -57,6 +57,8 @@ func ParseTimestamptz(text string, s *Settings) (Timestamp, error) {
 	}
 	return r.timestamp(text, func(local Timestamp) Timestamp {
 		switch {
+		case r.constant:
+			return local
 		case r.zone != nil:
 			return r.zone.Instant(local)
 		case r.has(partZone):

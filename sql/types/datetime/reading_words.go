@@ -137,7 +137,7 @@ func (r *reading) dateWord(word keyword) parts {
 		r.date = civil.DateOf(today + word.value)
 		return partDate
 	case wordEpoch:
-		r.date, r.offset, r.constant = civil.DateOf(int(UnixEpoch)), 0, true
+		r.date, r.constant = civil.DateOf(int(UnixEpoch)), true
 	default:
 		r.infinity, r.constant = TimestampInfinity, true
 		if word.value < 0 {

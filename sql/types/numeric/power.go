@@ -1,6 +1,7 @@
 package numeric
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 
@@ -98,10 +99,8 @@ func (v Value) Log(base Value) (Value, error) {
 	if v.IsNaN() || base.IsNaN() {
 		return NaN(), nil
 	}
-	for _, operand := range []Value{base, v} {
-		if err := operand.checkLogArgument(); err != nil {
-			return Value{}, err
-		}
+	if err := cmp.Or(base.checkLogArgument(), v.checkLogArgument()); err != nil {
+		return Value{}, err
 	}
 	switch {
 	case !base.IsFinite():

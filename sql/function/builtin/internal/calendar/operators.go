@@ -5,7 +5,9 @@ import (
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
 	"github.com/pgweir/pgweir/sql/internal/checked"
 	"github.com/pgweir/pgweir/sql/internal/civil"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
+	"github.com/pgweir/pgweir/sql/types/datetime"
 )
 
 func registerOperators(t define.Table) {
@@ -124,8 +126,11 @@ func elapsed(a, b timestamp) (interval, error) {
 
 // age subtracts field by field. A month that is borrowed has the length of the earlier timestamp's.
 func (f frame) age(a, b timestamp) (interval, error) {
-	if !a.IsFinite() || !b.IsFinite() {
+	if min(a, b) == datetime.TimestampNegInfinity {
 		return interval{}, errRange("timestamp")
+	}
+	if max(a, b) == datetime.TimestampInfinity {
+		return interval{}, sqlerr.Unsupported("age of an infinite timestamp")
 	}
 	toDays, toClock := f.split(max(a, b))
 	fromDays, fromClock := f.split(min(a, b))

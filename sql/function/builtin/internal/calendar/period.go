@@ -43,7 +43,7 @@ func overlaps(plus function.Eval, codec types.Codec) function.Eval {
 		periods := [2]period{{args[0], args[1]}, {args[2], args[3]}}
 		for i, p := range periods {
 			if _, isLength := p.end.(interval); isLength && p.start == nil {
-				return nil, nil
+				p.end = nil
 			} else if isLength {
 				if p.end, err = plus(c, []types.Datum{p.start, p.end}); err != nil {
 					return nil, err
@@ -52,11 +52,12 @@ func overlaps(plus function.Eval, codec types.Codec) function.Eval {
 			if p.start == nil || p.end != nil && codec.Compare(p.start, p.end) > 0 {
 				p.start, p.end = p.end, p.start
 			}
-			if periods[i] = p; p.start == nil {
-				return nil, nil
-			}
+			periods[i] = p
 		}
 		early, late := periods[0], periods[1]
+		if early.start == nil || late.start == nil {
+			return nil, nil
+		}
 		order := codec.Compare(early.start, late.start)
 		if order > 0 {
 			early, late = late, early
