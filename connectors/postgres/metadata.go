@@ -133,7 +133,7 @@ func (r remoteColumn) describe() plan.TableColumn {
 		c.Read = `CAST($1 AS pg_catalog."` + c.Type.OID.Name() + `")`
 	}
 	if r.nondeterministic {
-		c.Read, c.Collation = "("+cmp.Or(c.Read, "$1")+` COLLATE "C")`, "C"
+		c.Read, c.Collation = cmp.Or(c.Read, "$1")+` COLLATE "C"`, "C"
 	}
 	return c
 }

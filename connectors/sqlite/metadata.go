@@ -77,7 +77,7 @@ func (s *source) ReadSchema(ctx context.Context, in, table string) (*plan.Schema
 			keyIsSound = keyIsSound && c.NotNull && c.Read == ""
 		}
 		if c.Type.OID == types.Text && collated {
-			c.Read = "(" + cmp.Or(c.Read, "$1") + " COLLATE BINARY)"
+			c.Read = cmp.Or(c.Read, "$1") + " COLLATE BINARY"
 		}
 		schema.Columns = append(schema.Columns, c)
 	}
@@ -117,7 +117,7 @@ var (
 // columnType maps a declared type, and says how to read the column.
 func columnType(declared string) (t types.Type, read string) {
 	// The driver guesses at a value that comes straight from a column declared as a boolean or a date.
-	const asStored = "(+$1)"
+	const asStored = "+$1"
 	declared = strings.ToUpper(declared)
 	has := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(declared, part) })

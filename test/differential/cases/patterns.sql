@@ -12,6 +12,7 @@ SELECT substring('abc' SIMILAR 'a#"b#"c#"' ESCAPE '#')
 -- Preferences and groups
 SELECT p, regexp_match('abcabc01234xyz', p) FROM (VALUES ('a|ab|abc'), ('(.*)(\d+)(.*)'), ('(.*?)(\d+)(.*)'), ('(?:(.*?)(\d+)(.*)){1,1}'), ('(a|ab)(c|bcd)?'), ('(abc)+'), ('(abc|a|bc)*0'), ('(x)?a'), ('(a*)*'), ('(a*)+'), ('(z*)*'), ('(.*?)*x'), ('(\w){2,3}?'), ('(a){0}b'), ('c*?(\d{2})+'), ('((a)|(b)|c)+')) v(p) ORDER BY 1
 SELECT regexp_match('weeknights', '(week|wee)(night|knights)'), substring('XY1234Z', 'Y*?([0-9]{1,3})'), substring('foo', 'o(x)?'), substring('foo', 'o.')
+SELECT substring('aaac', '(?:\w(){1,1})[ab]+?'), regexp_match('', '((){1,1}?)*?')
 SELECT s, s ~ '^(\w+)( \1)+$', s ~* '^(.+) \1', s ~ '(.)\1', s ~ '^(?:(\w)\1*\s*)*$' FROM (VALUES ('abc abc abc'), ('abc ABC'), ('aa bbb'), ('')) v(s) ORDER BY 1
 SELECT regexp_match('foobar', '(?<=o)b(?=a)'), regexp_match('foobar', '(?<!o)o(?!b)'), 'ab' ~ '(?<=^a(?=b))b', regexp_replace('one two_2 é3', '\m', '<', 'g'), regexp_replace('one two', '\M|\Y', '>', 'g'), regexp_replace('a b', '\y', '|', 'g'), 'a b' ~ '[[:<:]]b[[:>:]]'
 SELECT f, regexp_replace(E'ab\ncd\n', '^.|[^x]$', '*', f || 'g'), regexp_match(E'A\nb', 'a . b', f || 'ix') FROM (VALUES (''), ('n'), ('p'), ('w'), ('s')) v(f) ORDER BY 1

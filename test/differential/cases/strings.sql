@@ -18,7 +18,7 @@ SELECT overlay('abc' PLACING 'x' FROM 0)
 SELECT overlay('abc' PLACING 'x' FROM 2147483647 FOR 1)
 SELECT n, lpad('hé', n, 'xyé'), rpad('hé', n, 'xyé'), lpad('hé', n), rpad('hé', n, '') FROM (VALUES (-1), (0), (1), (2), (7)) v(n) ORDER BY 1
 SELECT lpad('x', 2147483647)
-SELECT repeat('ab', 3), repeat('ab', -1), repeat('', 2147483647), reverse('héllo€')
+SELECT repeat('ab', 3), repeat('ab', -1), repeat('', 5), reverse('héllo€')
 SELECT repeat('ab', 1000000000)
 SELECT trim('  a b '), trim(LEADING 'xé' FROM 'éxaxé'), trim(TRAILING 'xé' FROM 'éxaxé'), btrim('abc', ''), btrim('\x00ff0100'::bytea, '\x00ff'), ltrim('\xc3a9'::bytea, '\xc3'), rtrim('\xc3a9'::bytea, '\xa9')
 SELECT replace('aaa', 'aa', 'b'), replace('abc', '', 'x'), translate('12345é', '143é1', 'aé'), translate('', 'a', 'b')

@@ -76,7 +76,7 @@ func interpolateFloats(_ *function.Call, low, high types.Datum, share float64) (
 }
 
 func mode(c *function.Call, sorted []types.Datum) (types.Datum, error) {
-	codec := c.Args[0].Codec()
+	codec := c.Result.Codec()
 	best, longest, start := 0, 0, 0
 	for i, v := range sorted {
 		if codec.Compare(v, sorted[start]) != 0 {
@@ -115,7 +115,7 @@ func hypothetical(final func(place) types.Datum) fold {
 func rowOrder(c *function.Call) func(a, b []types.Datum) int {
 	codecs := make([]types.Codec, len(c.Order))
 	for i := range codecs {
-		codecs[i] = c.Args[len(codecs)+i].Codec()
+		codecs[i] = c.Args[i].Codec()
 	}
 	return func(a, b []types.Datum) int {
 		for i, direction := range c.Order {

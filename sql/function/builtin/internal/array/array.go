@@ -22,7 +22,7 @@ func Register(t define.Table) {
 		"array_dims(anyarray)":        function.Pure1(dims),
 		"cardinality(anyarray)":       function.Pure1(func(a *types.Array) int64 { return int64(len(a.Elems)) }),
 		"trim_array(anyarray,int4)":   function.Of2(trim),
-		"array_shuffle(anyarray)":     function.Of1(func(a *types.Array) (*types.Array, error) { return sample(a, int64(outerLen(a))) }),
+		"array_shuffle(anyarray)":     function.Pure1(shuffle),
 		"array_sample(anyarray,int4)": function.Of2(sample),
 		"num_nulls(any)":              countNulls(true),
 		"num_nonnulls(any)":           countNulls(false),

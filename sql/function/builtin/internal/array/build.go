@@ -120,8 +120,7 @@ func trim(a *types.Array, n int64) (*types.Array, error) {
 	if n < 0 || int(n) > length {
 		return nil, sqlerr.New(sqlerr.ArrayElementError, "number of elements to trim must be between 0 and %d", length)
 	}
-	kept := length - int(n)
-	result, err := reshape(a, kept, a.Elems[:len(a.Elems)/max(length, 1)*kept])
+	result, err := firstItems(a, length-int(n))
 	if err != nil {
 		return nil, err
 	}
@@ -136,9 +135,26 @@ func sample(a *types.Array, n int64) (*types.Array, error) {
 	if n < 0 || int(n) > length {
 		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "sample size must be between 0 and %d", length)
 	}
-	items := slices.Collect(slices.Chunk(a.Elems, max(len(a.Elems)/max(length, 1), 1)))
+	result, err := firstItems(shuffle(a), int(n))
+	if err == nil && n > 0 {
+		result.Dims[0].Lower = 1
+	}
+	return result, err
+}
+
+// shuffle reorders the first dimension.
+func shuffle(a *types.Array) *types.Array {
+	if len(a.Elems) == 0 {
+		return a
+	}
+	items := slices.Collect(slices.Chunk(a.Elems, len(a.Elems)/outerLen(a)))
 	rand.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
-	return reshape(a, int(n), items[:n]...)
+	return &types.Array{Dims: a.Dims, Elems: slices.Concat(items...)}
+}
+
+// firstItems cuts the first dimension to length n.
+func firstItems(a *types.Array, n int) (*types.Array, error) {
+	return reshape(a, n, a.Elems[:len(a.Elems)/max(outerLen(a), 1)*n])
 }
 
 // fillBounds reads the lengths or the lower bounds of array_fill.

@@ -26,9 +26,9 @@ func registerJSON(t define.Table) {
 			}
 			return nil, nil
 		}
-		t.Func("-"+form.arrow+"(json,text) json_object_field"+form.suffix+"(json,text)", extract)
-		t.Func("-"+form.arrow+"(json,int4) json_array_element"+form.suffix+"(json,int4)", extract)
-		t.Func("#"+form.arrow+"(json,_text) json_extract_path"+form.suffix+"(json,_text)", extract)
+		t.Func("-"+form.arrow+"(json,text) json_object_field"+form.suffix+"(json,text)", extract).IgnoresCollation()
+		t.Func("-"+form.arrow+"(json,int4) json_array_element"+form.suffix+"(json,int4)", extract).IgnoresCollation()
+		t.Func("#"+form.arrow+"(json,_text) json_extract_path"+form.suffix+"(json,_text)", extract).IgnoresCollation()
 		t.Rows("json_each"+form.suffix+"(json)", value.Table(2, eachRaw(form.result)))
 		t.Rows("json_array_elements"+form.suffix+"(json)", value.Table(1, rawElements(form.suffix, form.result)))
 	}

@@ -22,9 +22,9 @@ func registerJSONB(t define.Table) {
 			}
 			return nil
 		})
-		t.Func("-"+form.arrow+"(jsonb,text) jsonb_object_field"+form.suffix+"(jsonb,text)", eval)
-		t.Func("-"+form.arrow+"(jsonb,int4) jsonb_array_element"+form.suffix+"(jsonb,int4)", eval)
-		t.Func("#"+form.arrow+"(jsonb,_text) jsonb_extract_path"+form.suffix+"(jsonb,_text)", eval)
+		t.Func("-"+form.arrow+"(jsonb,text) jsonb_object_field"+form.suffix+"(jsonb,text)", eval).IgnoresCollation()
+		t.Func("-"+form.arrow+"(jsonb,int4) jsonb_array_element"+form.suffix+"(jsonb,int4)", eval).IgnoresCollation()
+		t.Func("#"+form.arrow+"(jsonb,_text) jsonb_extract_path"+form.suffix+"(jsonb,_text)", eval).IgnoresCollation()
 		t.Rows("jsonb_each"+form.suffix+"(jsonb)", value.Table(2, each(form.suffix, form.result)))
 		t.Rows("jsonb_array_elements"+form.suffix+"(jsonb)", value.Table(1, elements(form.result)))
 	}
@@ -40,13 +40,13 @@ func registerJSONB(t define.Table) {
 	}))
 	t.Func("@>(jsonb,jsonb) jsonb_contains(jsonb,jsonb)", function.Pure2(contains))
 	t.Func("<@(jsonb,jsonb) jsonb_contained(jsonb,jsonb)", function.Pure2(func(part, whole jsonb.Value) bool { return contains(whole, part) }))
-	t.Func("?(jsonb,text) jsonb_exists(jsonb,text)", function.Pure2(exists))
+	t.Func("?(jsonb,text) jsonb_exists(jsonb,text)", function.Pure2(exists)).IgnoresCollation()
 	t.Func("?|(jsonb,_text) jsonb_exists_any(jsonb,_text)", function.Pure2(func(v jsonb.Value, keys *types.Array) bool {
 		return slices.ContainsFunc(keys.Elems, func(key types.Datum) bool { return key != nil && exists(v, key.(string)) })
-	}))
+	})).IgnoresCollation()
 	t.Func("?&(jsonb,_text) jsonb_exists_all(jsonb,_text)", function.Pure2(func(v jsonb.Value, keys *types.Array) bool {
 		return !slices.ContainsFunc(keys.Elems, func(key types.Datum) bool { return key != nil && !exists(v, key.(string)) })
-	}))
+	})).IgnoresCollation()
 }
 
 // textOf returns a value as ->> does.

@@ -93,7 +93,7 @@ func (p *parser) bracket() *charSet {
 		high := low
 		if atDash() {
 			p.next()
-			if high, members = p.bracketItem(); p.rest == "" {
+			if high, members = p.bracketItem(); p.rest == "" && members == nil {
 				p.fail(badBrackets)
 			} else if members != nil || high < low {
 				p.fail(badRange)

@@ -84,6 +84,9 @@ func branch(pieces []piece) *node {
 		}
 		both := run.flags | p.prefers | p.atom.flags
 		if both.inherited() != 0 {
+			if i == len(pieces)-1 && p.min == 1 && p.max == 1 && p.atom.flags&(preference|mixed) == 0 && p.atom.kind != kindBackref {
+				p.prefers = 0 // PostgreSQL forgets the {1,1} of a last group that prefers nothing itself.
+			}
 			rest := pair(p.node(), branch(pieces[i+1:]))
 			if len(run.children) == 0 {
 				return rest
