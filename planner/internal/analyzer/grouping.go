@@ -135,7 +135,9 @@ func (s *scope) aggregate(input plan.Node, sets []groupSet, list *selectList, ha
 	keyOf := g.addKeys(sets)
 	g.node.Input, g.node.Outputs = inheritOrder(input, s.level.aggregates)
 	for _, arg := range s.level.directArgs {
-		g.rewrite(arg)
+		if !plan.SameExpr(g.rewrite(arg), arg) {
+			refuse(nil, "a grouped column in the direct arguments of an ordered-set aggregate")
+		}
 	}
 	for _, call := range s.level.groupings {
 		g.node.Outputs = append(g.node.Outputs, plan.Output{Column: call.column, Expr: g.grouping(call)})

@@ -123,3 +123,19 @@ func zip(left, right Rows, leftWidth, rightWidth int) Rows {
 		}
 	}
 }
+
+// Values yields the rows of a list that reads no columns.
+func (s Scope) Values(n *plan.Values) Rows {
+	return func(yield func([]types.Datum, error) bool) {
+		row := make([]types.Datum, len(n.Cols))
+		for _, cells := range n.Rows {
+			var err error
+			for i := 0; i < len(cells) && err == nil; i++ {
+				row[i], err = s.Value(cells[i])
+			}
+			if !yield(row, err) || err != nil {
+				return
+			}
+		}
+	}
+}

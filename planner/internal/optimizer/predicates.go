@@ -167,3 +167,12 @@ func factorOr(cond plan.Expr) []plan.Expr {
 func containsExpr(list []plan.Expr, e plan.Expr) bool {
 	return slices.ContainsFunc(list, func(other plan.Expr) bool { return plan.SameExpr(other, e) })
 }
+
+// NeedsGuard reports whether e may fail on ordinary values, as a division or a conversion does, so that a query
+// may rely on a condition to keep them away. Arithmetic that can only overflow does not count.
+func NeedsGuard(e plan.Expr) bool {
+	return plan.Contains(e, func(e plan.Expr) bool {
+		call, ok := e.(*plan.Call)
+		return ok && call.Func.Role == function.NoRole
+	})
+}

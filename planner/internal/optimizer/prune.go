@@ -10,12 +10,19 @@ import (
 // Prune removes the columns that nothing reads. It keeps volatile ones, as PostgreSQL does.
 func Prune(root plan.Node) plan.Node { return pruneKeeping(root) }
 
+// Narrower is a node of a later stage that can return fewer columns, and reads no others from its children.
+type Narrower interface {
+	Narrow(needed plan.ColumnSet) plan.Node
+}
+
 // pruneKeeping prunes a node whose own columns are all read, by position.
 func pruneKeeping(n plan.Node) plan.Node { return prune(n, plan.SetOf(n.Columns())) }
 
 // prune returns n with at least the needed columns.
 func prune(n plan.Node, needed plan.ColumnSet) plan.Node {
 	switch typed := n.(type) {
+	case Narrower:
+		return plan.MapChildren(typed.Narrow(needed), func(child plan.Node) plan.Node { return prune(child, needed) })
 	case *plan.Scan:
 		scan := &plan.Scan{Table: typed.Table}
 		for i, c := range typed.Cols {

@@ -1,0 +1,83 @@
+package planner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pgweir/pgweir/planner/internal/analyzer"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Statement is an analyzed statement. It may run while the Session that analyzed it holds its catalogs.
+type Statement struct {
+	Params []types.Type
+	// ReturnsRows tells a query without columns from a command.
+	ReturnsRows bool
+	Columns     []plan.Column
+
+	root plan.Node
+}
+
+// Analyze resolves a parsed statement, and runs nothing. params are the declared parameter types,
+// with 0 for one to infer; nil forbids parameters, as the simple protocol does.
+func (p *Planner) Analyze(ctx context.Context, s Session, parsed plan.Node, params []types.OID) (_ *Statement, err error) {
+	defer sqlerr.Recover(&err, "analysis")
+	rules := p.config.Rules
+	binder := &analyzer.Binder{
+		Context: ctx, Functions: p.config.Functions, Tables: s, Env: s, Params: slices.Clone(params),
+		Offer: func(n plan.Node) (plan.Node, error) { return untilSettled(ctx, s, rules.Resolution, n) },
+	}
+	// Rules see the statement that EXPLAIN explains as they would see it alone.
+	explain, explained := parsed.(*plan.Explain)
+	if explained {
+		parsed = explain.Input
+	}
+	root, err := untilSettled(ctx, s, slices.Concat([]Rule{binding(binder)}, rules.Resolution), parsed)
+	if err != nil {
+		return nil, err
+	}
+	last := slices.Clone(rules.PostHoc)
+	for _, check := range rules.Check {
+		last = append(last, check.asRule())
+	}
+	if root, _, err = once(ctx, s, last, root); err != nil {
+		return nil, err
+	}
+	if explained {
+		root = explain.WithChildren([]plan.Node{root})
+	}
+	stmt := &Statement{Columns: root.Columns(), root: root}
+	stmt.ReturnsRows = len(stmt.Columns) > 0 || p.command(root) == nil
+	stmt.Params, err = binder.ParamTypes()
+	return stmt, err
+}
+
+// binding is the rule that binds ordinary SQL, wherever it stands: an extension's node may hold some, and a rule may add more.
+func binding(binder *analyzer.Binder) Rule {
+	return Rule{Name: "bind", Apply: func(_ context.Context, _ Session, root plan.Node) (_ plan.Node, err error) {
+		root = plan.Transform(root, func(n plan.Node) plan.Node {
+			unbound, ok := n.(*plan.Unbound)
+			if !ok || err != nil {
+				return n
+			}
+			var bound plan.Node
+			if bound, err = binder.Bind(unbound); err != nil {
+				return n
+			}
+			return bound
+		})
+		return root, err
+	}}
+}
+
+// command returns what runs a node that a strategy claims, or nil for a query.
+func (p *Planner) command(n plan.Node) Command {
+	for _, strategy := range p.config.Strategies {
+		if command := strategy.Plan(n); command != nil {
+			return command
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package planner
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/planner/internal/execute"
+	"github.com/pgweir/pgweir/planner/internal/federate"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// execution is one statement on its way from an analyzed plan to rows.
+type execution struct {
+	*Planner
+	session Session
+	scope   eval.Scope
+}
+
+// Execute starts a statement. binary has the format of each column, and nil means text.
+// ctx governs the whole life of the cursor; cancel it with a cause to choose the error.
+func (p *Planner) Execute(ctx context.Context, s Session, stmt *Statement, args []types.Datum, binary []bool) (_ Cursor, err error) {
+	c := &cursor{ctx: ctx}
+	defer func() {
+		if err != nil {
+			c.Close()
+			err = c.cause(err)
+		}
+	}()
+	defer sqlerr.Recover(&err, "execution")
+	x := execution{Planner: p, session: s, scope: eval.Scope{Context: ctx, Env: s}}
+	root := plan.TransformExprs(stmt.root, func(e plan.Expr) plan.Expr {
+		if param, ok := e.(*plan.Param); ok {
+			return &plan.Const{Value: args[param.Number-1], T: stmt.Params[param.Number-1]}
+		}
+		return e
+	})
+	var rows execute.Rows
+	if command := x.commandFor(root); command != nil {
+		outcome, err := command(ctx, s, x)
+		if err != nil {
+			return nil, err
+		}
+		c.tag, rows = outcome.Tag, execute.Fixed(outcome.Rows)
+	} else {
+		federated, err := x.plan(root, x.pushdown())
+		if err != nil {
+			return nil, err
+		}
+		c.run = execute.New(federated, x.scope, p.engine, false)
+		if c.rows, err = c.run.Wire(binary); c.rows != nil || err != nil {
+			return c, err
+		}
+		if rows, err = c.run.Start(); err != nil {
+			return nil, err
+		}
+	}
+	c.rows = newEncoder(rows, stmt.Columns, binary, s.Format())
+	return c, nil
+}
+
+func (x execution) commandFor(root plan.Node) Command {
+	if explain, ok := root.(*plan.Explain); ok {
+		return func(context.Context, Session, plan.Runner) (Outcome, error) { return x.explain(explain) }
+	}
+	return x.command(root)
+}
+
+func (x execution) pushdown() bool {
+	setting, _ := x.session.Setting("gateway.pushdown")
+	return setting != "off"
+}
+
+// plan optimizes a query and splits it among its sources.
+func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
+	ctx := x.scope.Context
+	var builtin []Rule
+	for _, rule := range (&optimizer.Optimizer{Scope: x.scope, Functions: x.config.Functions}).Rules() {
+		builtin = append(builtin, Rule{Name: rule.Name, Apply: func(_ context.Context, _ Session, n plan.Node) (plan.Node, error) { return rule.Apply(n) }})
+	}
+	optimized, _, err := once(ctx, x.session, builtin, root)
+	if err != nil {
+		return nil, err
+	}
+	// Injected rules see conditions next to their tables, and what they write is tidied in turn.
+	if root, err = untilSettled(ctx, x.session, x.config.Rules.Optimizer, optimized); err == nil && root != optimized {
+		root, _, err = once(ctx, x.session, builtin, root)
+	}
+	if err != nil {
+		return nil, err
+	}
+	setting, _ := x.session.Setting("gateway.max_shipped_keys")
+	maxKeys, _ := strconv.Atoi(setting)
+	return federate.Split(root, federate.Options{Scope: x.scope, Functions: x.config.Functions, Pushdown: pushdown, MaxKeys: maxKeys}), nil
+}
+
+// drain runs a plan to its end, and returns the finished run.
+func (x execution) drain(federated *federate.Plan, nested bool, each func([]types.Datum) error) (*execute.Run, error) {
+	run := execute.New(federated, x.scope, x.engine, nested)
+	defer run.Close()
+	rows, err := run.Start()
+	if err != nil {
+		return nil, err
+	}
+	return run, execute.Each(rows, each)
+}
+
+// Query runs a query for a command.
+func (x execution) Query(ctx context.Context, query plan.Node, each func(row []types.Datum) error) error {
+	x.scope.Context = ctx
+	stmt, err := x.Analyze(ctx, x.session, query, nil)
+	if err != nil {
+		return err
+	}
+	federated, err := x.plan(stmt.root, x.pushdown())
+	if err == nil {
+		_, err = x.drain(federated, true, each)
+	}
+	return err
+}

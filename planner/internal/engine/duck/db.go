@@ -1,0 +1,126 @@
+// Package duck is a thin layer on DuckDB's C API: an instance, streamed results, and callbacks into Go.
+// It knows nothing of plans or of PostgreSQL.
+package duck
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	api "github.com/duckdb/duckdb-go-bindings"
+)
+
+// DB is one in-memory instance with its one connection. It runs one statement at a time.
+type DB struct {
+	database api.Database
+	conn     api.Connection
+}
+
+// Error is DuckDB's own message, which starts with its kind, as in "Binder Error: …".
+type Error struct{ Message string }
+
+func (e *Error) Error() string { return e.Message }
+
+// Open starts an instance.
+func Open(settings map[string]string) (*DB, error) {
+	var config api.Config
+	api.CreateConfig(&config)
+	defer api.DestroyConfig(&config)
+	for name, value := range settings {
+		if api.SetConfig(config, name, value) != api.StateSuccess {
+			return nil, &Error{fmt.Sprintf("cannot set %s to %q", name, value)}
+		}
+	}
+	db := &DB{}
+	var message string
+	if api.OpenExt("", &db.database, config, &message) != api.StateSuccess {
+		return nil, &Error{message}
+	}
+	if api.Connect(db.database, &db.conn) != api.StateSuccess {
+		db.Close()
+		return nil, &Error{"cannot connect to a new instance"}
+	}
+	return db, nil
+}
+
+// Close frees the instance and removes its spill files.
+func (db *DB) Close() {
+	api.Disconnect(&db.conn)
+	api.Close(&db.database)
+}
+
+// Exec runs a statement to its end.
+func (db *DB) Exec(ctx context.Context, sql string) error {
+	result, err := db.Query(ctx, sql)
+	if err == nil {
+		result.Close()
+	}
+	return err
+}
+
+// Result is a running query. It advances only while Next is called.
+type Result struct {
+	statement api.PreparedStatement
+	result    api.Result
+	chunk     api.DataChunk
+	unwatch   func()
+}
+
+// Query starts a statement, which ctx can interrupt until the result is closed.
+func (db *DB) Query(ctx context.Context, sql string) (*Result, error) {
+	r := &Result{unwatch: db.watch(ctx)}
+	var err error
+	if api.Prepare(db.conn, sql, &r.statement) != api.StateSuccess {
+		err = &Error{api.PrepareError(r.statement)}
+	} else if api.ExecutePreparedStreaming(r.statement, &r.result) != api.StateSuccess { //nolint:staticcheck // the only call that streams
+		err = &Error{api.ResultError(&r.result)}
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// watch interrupts the connection once ctx ends. It repeats, since each phase of a query clears the flag.
+func (db *DB) watch(ctx context.Context) (unwatch func()) {
+	const interval = 5 * time.Millisecond
+	closed, stopped := make(chan struct{}), make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		defer close(stopped)
+		for {
+			api.Interrupt(db.conn)
+			select {
+			case <-closed:
+				return
+			case <-time.After(interval):
+			}
+		}
+	})
+	return func() {
+		if close(closed); !stop() {
+			<-stopped
+		}
+	}
+}
+
+// Next returns the next chunk, valid until the next call, or io.EOF.
+func (r *Result) Next() (Chunk, error) {
+	api.DestroyDataChunk(&r.chunk)
+	if r.chunk = api.FetchChunk(r.result); r.chunk.Ptr != nil {
+		return Chunk{r.chunk}, nil
+	}
+	if message := api.ResultError(&r.result); message != "" {
+		return Chunk{}, &Error{message}
+	}
+	return Chunk{}, io.EOF
+}
+
+// Close frees the result. What the query still holds is freed by the instance's next statement.
+func (r *Result) Close() {
+	r.unwatch()
+	api.DestroyDataChunk(&r.chunk)
+	api.DestroyResult(&r.result)
+	api.DestroyPrepare(&r.statement)
+}

@@ -1,0 +1,106 @@
+// Package engine runs what no source runs, on embedded DuckDB. Each query has an instance to itself,
+// which keeps no data afterwards and sees only SQL that the writer made from a lowered plan.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"github.com/pgweir/pgweir/planner/internal/eval"
+)
+
+// Engine is the pool of instances, and the queue for it.
+type Engine struct {
+	memory   int64
+	spillDir string
+	// places has room for the queries that may run at once.
+	places chan struct{}
+
+	mu      sync.Mutex
+	idle    []*instance
+	started int
+	// promised is the memory that running queries were given.
+	promised int64
+}
+
+// New returns an engine that keeps to a memory budget in bytes, and removes what an earlier one left in spillDir.
+func New(memory int64, spillDir string) (*Engine, error) {
+	const minPlaces = 4
+	if err := os.RemoveAll(spillDir); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(spillDir, 0o700); err != nil {
+		return nil, err
+	}
+	return &Engine{memory: memory, spillDir: spillDir, places: make(chan struct{}, max(minPlaces, runtime.GOMAXPROCS(0)))}, nil
+}
+
+// Close frees the idle instances. Every query must have ended.
+func (e *Engine) Close() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, idle := range e.idle {
+		idle.db.Close()
+	}
+	e.idle = nil
+}
+
+// Begin waits for a place, and gives a query its instance. A nested query does not wait, since its parent holds a place.
+func (e *Engine) Begin(scope eval.Scope, nested bool) (*Query, error) {
+	q := &Query{engine: e, scope: scope}
+	if !nested {
+		select {
+		case e.places <- struct{}{}:
+			q.placed = true
+		case <-scope.Context.Done():
+			return nil, context.Cause(scope.Context)
+		}
+	}
+	if err := e.equip(q); err != nil {
+		q.Close()
+		return nil, err
+	}
+	return q, nil
+}
+
+// equip fixes a query's budget: half the memory if that is free, and else an equal share of the other half.
+func (e *Engine) equip(q *Query) (err error) {
+	const minBudget = 32 << 20
+	e.mu.Lock()
+	q.alone, q.budget = e.promised == 0, e.memory/2
+	if !q.alone {
+		q.budget /= int64(cap(e.places) - 1)
+	}
+	q.budget = max(q.budget, minBudget)
+	e.promised += q.budget
+	if last := len(e.idle) - 1; last >= 0 {
+		q.instance, e.idle = e.idle[last], e.idle[:last]
+	} else {
+		e.started++
+	}
+	spillDir := filepath.Join(e.spillDir, fmt.Sprint(e.started))
+	e.mu.Unlock()
+	if q.instance == nil {
+		if q.instance, err = openInstance(spillDir); err != nil {
+			return err
+		}
+	}
+	return q.set("memory_limit", fmt.Sprint(q.budget, "B"))
+}
+
+// release takes back a query's budget, and its instance if that is fit for another.
+func (e *Engine) release(q *Query, reusable bool) {
+	e.mu.Lock()
+	e.promised -= q.budget
+	if reusable = reusable && len(e.idle) < cap(e.places); reusable {
+		e.idle = append(e.idle, q.instance)
+	}
+	e.mu.Unlock()
+	if !reusable && q.instance != nil {
+		q.db.Close()
+	}
+}

@@ -1,0 +1,147 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// aggregator writes DuckDB's aggregates over the rows that one call of the query takes.
+type aggregator struct {
+	distinct bool
+	filter   plan.Expr
+	over     *plan.WindowSpec
+}
+
+func (a aggregator) call(name string, t types.Type, args ...plan.Expr) *plan.AggregateCall {
+	f := &function.Function{Kind: function.Aggregate, Name: name, Spellings: map[string]string{function.DuckDB: name}}
+	return &plan.AggregateCall{Func: f, Args: args, T: t, Distinct: a.distinct, Filter: a.filter, Over: a.over}
+}
+
+func (a aggregator) window(name string, t types.Type, args ...plan.Expr) plan.Expr {
+	call := a.call(name, t, args...)
+	call.Func.Kind = function.Window
+	return cast(call, t)
+}
+
+// where returns an aggregator of those rows for which cond also holds.
+func (a aggregator) where(cond plan.Expr) aggregator {
+	if a.filter != nil {
+		cond = plan.And(a.filter, cond)
+	}
+	a.filter = cond
+	return a
+}
+
+// arguments computes the values that aggregates read, each once, in a projection below them.
+type arguments struct {
+	*lowerer
+	project *plan.Project
+	known   []plan.Output
+}
+
+func (l *lowerer) argumentsOver(input plan.Node) *arguments {
+	lowered := l.node(input)
+	return &arguments{lowerer: l, project: &plan.Project{Input: lowered, Outputs: plan.PassThrough(lowered.Columns())}}
+}
+
+// column lowers e into the projection, and returns a reference to it.
+func (a *arguments) column(e plan.Expr) plan.Expr {
+	if i := slices.IndexFunc(a.known, func(o plan.Output) bool { return plan.SameExpr(o.Expr, e) }); i >= 0 && !plan.IsVolatile(e) {
+		return a.known[i].Ref()
+	}
+	o := a.names.Output("argument", a.expr(e))
+	a.project.Outputs, a.held[o.ID] = append(a.project.Outputs, o), o.Type
+	a.known = append(a.known, plan.Output{Column: o.Column, Expr: e})
+	return o.Ref()
+}
+
+// filtered is column for an argument of a call: FILTER keeps rows away from it, as PostgreSQL's does.
+func (a *arguments) filtered(e plan.Expr, call *plan.AggregateCall) plan.Expr {
+	if call.Filter != nil && optimizer.NeedsGuard(e) {
+		e = &plan.Case{Args: []plan.Expr{call.Filter, e, plan.Null(e.Type())}, T: e.Type()}
+	}
+	a.summing = call.Over == nil && (call.Func.Role == function.Sum || call.Func.Role == function.Avg)
+	defer func() { a.summing = false }()
+	return a.column(e)
+}
+
+func (l *lowerer) aggregate(n *plan.Aggregate) plan.Node {
+	args := l.argumentsOver(n.Input)
+	lowered, keyOf := &plan.Aggregate{Input: args.project}, map[plan.ColumnID]plan.ColumnID{}
+	for _, key := range n.Keys {
+		value := args.column(key.Expr)
+		if groupsItself(value.Type()) {
+			lowered.Keys, keyOf[key.ID] = append(lowered.Keys, output(key.Column, value)), key.ID
+			continue
+		}
+		// The group is formed by the key, and shows its first value.
+		by := l.names.Output(key.Name, l.key(value))
+		var shown plan.Expr = aggregator{}.call("first", value.Type(), value)
+		if n.Sets != nil {
+			shown = native("(CASE WHEN $1 = 0 THEN $2 END)", value.Type(), &plan.Grouping{Keys: []plan.ColumnID{by.ID}}, shown)
+		}
+		lowered.Keys, lowered.Outputs, keyOf[key.ID] = append(lowered.Keys, by), append(lowered.Outputs, output(key.Column, shown)), by.ID
+		l.InOrder = true
+	}
+	keysOf := func(ids []plan.ColumnID) (keys []plan.ColumnID) {
+		for _, id := range ids {
+			keys = append(keys, keyOf[id])
+		}
+		return keys
+	}
+	for _, set := range n.Sets {
+		lowered.Sets = append(lowered.Sets, keysOf(set))
+	}
+	for _, o := range n.Outputs {
+		var value plan.Expr
+		if grouping, ok := o.Expr.(*plan.Grouping); ok {
+			value = cast(&plan.Grouping{Keys: keysOf(grouping.Keys)}, o.Type)
+		} else {
+			value = args.aggregateCall(o.Expr.(*plan.AggregateCall), aggregator{})
+		}
+		lowered.Outputs = append(lowered.Outputs, output(o.Column, value))
+	}
+	return lowered
+}
+
+func (a *arguments) aggregateCall(e *plan.AggregateCall, agg aggregator) plan.Expr {
+	if e.Filter != nil {
+		agg.filter = a.column(e.Filter)
+	}
+	if value := a.nativeAggregate(e, agg); value != nil {
+		return value
+	}
+	return a.fold(e, agg)
+}
+
+// nativeAggregate lowers an aggregate that needs no more than a few values for each group, and returns nil for any other.
+func (a *arguments) nativeAggregate(e *plan.AggregateCall, agg aggregator) plan.Expr {
+	name, role := e.Func.Spellings[function.DuckDB], e.Func.Role
+	switch {
+	case len(e.Args) == 0 && name != "":
+		return agg.call(name, e.T)
+	case name == "" && role == function.NoRole:
+		return nil
+	}
+	arg := a.filtered(e.Args[0], e)
+	t := arg.Type()
+	switch role {
+	case function.Sum, function.Avg:
+		return a.sum(e, agg, arg)
+	case function.Min, function.Max:
+		name = map[function.Role]string{function.Min: "min", function.Max: "max"}[role]
+		if ordersItself(t) {
+			return agg.call(name, t, arg)
+		}
+		a.InOrder = true
+		return agg.call("arg_"+name, t, arg, a.key(arg))
+	}
+	if agg.distinct = e.Distinct; e.Distinct {
+		arg = a.groupKey(arg)
+	}
+	return cast(agg.call(name, e.T, arg), e.T)
+}

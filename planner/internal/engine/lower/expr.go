@@ -1,0 +1,232 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/pgweir/pgweir/planner/internal/engine/kernel"
+	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// expr lowers an expression. The result is held as heldType says.
+func (l *lowerer) expr(e plan.Expr) plan.Expr {
+	e = l.deferRowCounts(e)
+	if lowered := l.natively(e); lowered != nil {
+		return lowered
+	}
+	return l.inGo(e)
+}
+
+func (l *lowerer) exprs(exprs []plan.Expr) []plan.Expr {
+	lowered := make([]plan.Expr, len(exprs))
+	for i, e := range exprs {
+		lowered[i] = l.expr(e)
+	}
+	return lowered
+}
+
+// natively lowers an expression whose top DuckDB computes exactly, and returns nil for any other.
+func (l *lowerer) natively(e plan.Expr) plan.Expr {
+	switch typed := e.(type) {
+	case *plan.ColumnRef:
+		return &plan.ColumnRef{ID: typed.ID, T: l.heldType(e)}
+	case *plan.Const:
+		return &plan.Const{Value: typed.Value, T: l.heldType(e)}
+	case *plan.Not, *plan.IsNull:
+		return e.WithOperands(l.exprs(e.Operands()))
+	case *plan.Logic:
+		// DuckDB computes every operand, where PostgreSQL stops at the first that decides.
+		if !slices.ContainsFunc(typed.Args[1:], optimizer.NeedsGuard) {
+			return e.WithOperands(l.exprs(typed.Args))
+		}
+	case *plan.Case:
+		if args, t := l.branches(e, func(i int) bool { return i%2 == 1 || i == len(typed.Args)-1 }); args != nil {
+			return &plan.Case{Args: args, T: t}
+		}
+	case *plan.Coalesce:
+		if args, t := l.branches(e, func(int) bool { return true }); args != nil {
+			return &plan.Coalesce{Args: args, T: t}
+		}
+	case *plan.Call:
+		return l.call(typed)
+	case *plan.Quantified:
+		return l.inList(typed)
+	case *plan.Subquery:
+		return l.subquery(typed)
+	}
+	return nil
+}
+
+// branches lowers the operands of a conditional, with its results held alike. It returns nil for
+// numerics of several scales, which are cheaper to choose among in Go than to convert one by one.
+func (l *lowerer) branches(e plan.Expr, isResult func(int) bool) ([]plan.Expr, types.Type) {
+	t := l.heldType(e)
+	if _, ok := digitsOf(t); !ok && t.OID == types.Numeric {
+		return nil, t
+	}
+	args := l.exprs(e.Operands())
+	for i, arg := range args {
+		if isResult(i) {
+			args[i] = l.convert(arg, t)
+		}
+	}
+	return args, t
+}
+
+func (l *lowerer) call(e *plan.Call) plan.Expr {
+	role := e.Func.Role
+	switch {
+	case e.T.OID == types.Numeric:
+		if t, ok := l.decimalResult(e); ok {
+			return l.decimalCall(e, t)
+		}
+	case role.IsComparison() || role == function.Same:
+		return l.comparison(e)
+	case role == function.Widen && e.Args[0].Type().OID == e.T.OID:
+		return cast(l.expr(e.Args[0]), e.T)
+	case e.Func.Spellings[function.DuckDB] != "" && !slices.ContainsFunc(e.Args, func(arg plan.Expr) bool { return arg.Type().OID == types.Numeric }):
+		return cast(e.WithOperands(l.exprs(e.Args)), e.T)
+	}
+	return nil
+}
+
+// inGo computes a whole expression in one kernel, whose arguments are the columns and subqueries that it reads.
+func (l *lowerer) inGo(e plan.Expr) plan.Expr {
+	body, columns, args := l.parameterize([]plan.Expr{e})
+	t := l.heldType(e)
+	run := kernel.Scalar(typesOf(args), t, func() eval.Func { return l.scope.Compile(body[0], columns) })
+	// Without arguments DuckDB would call it ahead of time, even if no row gets that far.
+	return l.invoke(run, t, plan.IsVolatile(body[0]) || len(args) == 0, args...)
+}
+
+// parameterize returns expressions that Go can compute from columns, and the lowered value of each column.
+func (l *lowerer) parameterize(exprs []plan.Expr) (bodies []plan.Expr, columns []plan.ColumnID, args []plan.Expr) {
+	bound := plan.ColumnSet{}
+	var visit func(plan.Expr) plan.Expr
+	visit = func(e plan.Expr) plan.Expr {
+		switch e := l.deferRowCounts(e).(type) {
+		case *plan.Let:
+			bound[e.ID] = true
+			return plan.MapOperands(e, visit)
+		case *plan.ColumnRef:
+			if !bound[e.ID] && !slices.Contains(columns, e.ID) {
+				columns, args = append(columns, e.ID), append(args, l.expr(e))
+			}
+			return e
+		case *plan.Subquery:
+			if plan.Reads(e).Overlaps(bound) {
+				refuse("comparing a volatile value with a subquery here")
+			}
+			column := l.names.Column("subquery", e.Type())
+			columns, args = append(columns, column.ID), append(args, l.subquery(e))
+			return column.Ref()
+		default:
+			return plan.MapOperands(e, visit)
+		}
+	}
+	for _, e := range exprs {
+		bodies = append(bodies, visit(e))
+	}
+	return bodies, columns, args
+}
+
+func (l *lowerer) subquery(e *plan.Subquery) plan.Expr {
+	summing := l.summing
+	l.summing = false
+	defer func() { l.summing = summing }()
+	lowered := &plan.Subquery{Kind: e.Kind, Plan: l.node(e.Plan)}
+	switch e.Kind {
+	case plan.ScalarSubquery:
+		lowered.Plan = l.holding(lowered.Plan, e.Plan.Columns()[:1], []types.Type{e.Type()})
+	case plan.AnySubquery:
+		lowered.Test = l.expr(e.Test)
+	}
+	return lowered
+}
+
+// deferRowCounts rewrites the scalar subqueries in a conditional. DuckDB runs them for every row,
+// so the error for a second row must wait until a branch reads the value.
+func (l *lowerer) deferRowCounts(e plan.Expr) plan.Expr {
+	switch e.(type) {
+	case *plan.Case, *plan.Coalesce, *plan.Logic:
+	default:
+		return e
+	}
+	return plan.TransformExpr(e, func(e plan.Expr) plan.Expr {
+		sub, ok := e.(*plan.Subquery)
+		if !ok || sub.Kind != plan.ScalarSubquery || atMostOneRow(sub.Plan) {
+			return e
+		}
+		counted := types.RecordOf(types.Field{Type: sub.Type()}, types.Field{Type: bigint()})
+		first := l.names.Output("first", &plan.AggregateCall{
+			Func: &function.Function{Kind: function.Aggregate, Name: "first and count", Fold: firstAndCount},
+			Args: []plan.Expr{sub.Plan.Columns()[0].Ref()}, T: counted,
+		})
+		rows := &plan.Limit{Input: sub.Plan, Count: plan.Int(2), Offset: plan.Null(bigint())}
+		value := &plan.Subquery{Plan: &plan.Aggregate{Input: rows, Outputs: []plan.Output{first}}}
+		return &plan.Call{Func: &function.Function{Name: "only row", Eval: function.Of1(onlyRow)}, Args: []plan.Expr{value}, T: sub.Type()}
+	})
+}
+
+func firstAndCount(_ *function.Call, rows [][]types.Datum) (types.Datum, error) {
+	if len(rows) == 0 {
+		return types.Row{nil, int64(0)}, nil
+	}
+	return types.Row{rows[0][0], int64(len(rows))}, nil
+}
+
+func onlyRow(counted types.Row) (types.Datum, error) {
+	if counted[1].(int64) > 1 {
+		return nil, TooManyRows()
+	}
+	return counted[0], nil
+}
+
+// TooManyRows is the error of a scalar subquery with a second row.
+func TooManyRows() error {
+	return sqlerr.New(sqlerr.CardinalityViolation, "more than one row returned by a subquery used as an expression")
+}
+
+func atMostOneRow(n plan.Node) bool {
+	switch n := n.(type) {
+	case *plan.Project, *plan.Filter, *plan.Sort:
+		return atMostOneRow(n.Children()[0])
+	case *plan.Aggregate:
+		return len(n.Keys) == 0 && n.Sets == nil
+	case *plan.Limit:
+		return plan.SameExpr(n.Count, plan.Int(1))
+	case *plan.Values:
+		return len(n.Rows) <= 1
+	}
+	return false
+}
+
+// condition lowers a WHERE or ON condition. DuckDB orders conjuncts as it likes, so those that
+// may rely on the others to keep bad values away are put behind them.
+func (l *lowerer) condition(cond plan.Expr, joining bool) plan.Expr {
+	var plain, free, guarded []plan.Expr
+	for _, conjunct := range plan.Conjuncts(cond) {
+		_, _, equality := plan.Equality(conjunct)
+		switch {
+		case plan.HasSubquery(conjunct) || joining && equality:
+			free = append(free, conjunct)
+		case optimizer.NeedsGuard(conjunct):
+			guarded = append(guarded, conjunct)
+		default:
+			plain = append(plain, conjunct)
+		}
+	}
+	conds := l.exprs(slices.Concat(plain, free))
+	if len(guarded) == 0 {
+		return plan.And(conds...)
+	}
+	last := l.expr(plan.And(guarded...))
+	if len(plain) > 0 {
+		last = &plan.Case{Args: []plan.Expr{plan.And(conds[:len(plain)]...), last, plan.Bool(false)}, T: boolean()}
+	}
+	return plan.And(append(conds, last)...)
+}

@@ -1,0 +1,72 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+func (l *lowerer) setOp(n *plan.SetOp) plan.Node {
+	inputs, held := make([]plan.Node, len(n.Inputs)), make([][]types.Type, len(n.Cols))
+	for i, input := range n.Inputs {
+		inputs[i] = l.node(input)
+		for j, c := range input.Columns() {
+			held[j] = append(held[j], l.held[c.ID])
+		}
+	}
+	shared := make([]types.Type, len(n.Cols))
+	for j, c := range n.Cols {
+		shared[j] = sharedType(held[j], c.Type)
+	}
+	for i, input := range n.Inputs {
+		inputs[i] = l.holding(inputs[i], input.Columns(), shared)
+	}
+	lowered := &plan.SetOp{Kind: n.Kind, All: n.All, Inputs: inputs, Cols: retyped(n.Cols, shared)}
+	if n.Kind == plan.Union && n.All || !slices.ContainsFunc(shared, needsGroupKey) {
+		return lowered
+	}
+	return l.setOpByKeys(lowered)
+}
+
+func needsGroupKey(t types.Type) bool { return !groupsItself(t) }
+
+// setOpByKeys computes a lowered set operation over values that DuckDB cannot compare itself.
+// It numbers the equal rows of the first input, and counts those of the second.
+func (l *lowerer) setOpByKeys(n *plan.SetOp) plan.Node {
+	second := l.names.Column("second", boolean())
+	all := &plan.SetOp{Kind: plan.Union, All: true, Cols: append(slices.Clip(n.Cols), second)}
+	for i, input := range n.Inputs {
+		tag := l.names.Output("second", plan.Bool(i > 0 && n.Kind != plan.Union))
+		all.Inputs = append(all.Inputs, &plan.Project{Input: input, Outputs: append(plan.PassThrough(input.Columns()), tag)})
+	}
+	var keys []plan.Expr
+	for _, c := range n.Cols {
+		keys = append(keys, l.groupKey(c.Ref()))
+	}
+	over := func(partition ...plan.Expr) *plan.WindowSpec {
+		return &plan.WindowSpec{
+			Partition: partition, Mode: plan.FrameRows,
+			Start: plan.FrameBound{Side: plan.Preceding}, End: plan.FrameBound{Side: plan.Following},
+		}
+	}
+	number := l.names.Output("number", aggregator{over: over(append(slices.Clip(keys), second.Ref())...)}.window("row_number", bigint()))
+	others := l.names.Output("others", aggregator{over: over(keys...), filter: second.Ref()}.call("count", bigint()))
+	kept := map[plan.SetOpKind]map[bool]string{
+		plan.Union:     {false: "$1 = 1"},
+		plan.Intersect: {false: "$1 = 1 AND $2 > 0", true: "$1 <= $2"},
+		plan.Except:    {false: "$1 = 1 AND $2 = 0", true: "$1 > $2"},
+	}[n.Kind][n.All]
+	l.InOrder = true
+	return plan.Where(&plan.Window{Input: all, Outputs: []plan.Output{number, others}},
+		native("(NOT $3 AND "+kept+")", boolean(), number.Ref(), others.Ref(), second.Ref()))
+}
+
+func (l *lowerer) recursive(n *plan.Recursive) plan.Node {
+	held := columnTypes(n.Cols)
+	if i := slices.IndexFunc(held, needsGroupKey); i >= 0 && !n.All {
+		refuse("a recursive UNION without ALL over type %s", held[i])
+	}
+	l.ctes[n.ID] = n.Cols
+	return n.WithChildren([]plan.Node{l.positional(n.Anchor, held), l.positional(n.Step, held)})
+}

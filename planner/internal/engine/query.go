@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strconv"
+
+	"github.com/pgweir/pgweir/planner/internal/engine/duck"
+	"github.com/pgweir/pgweir/planner/internal/engine/kernel"
+	"github.com/pgweir/pgweir/planner/internal/engine/lower"
+	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Feed is a leaf whose rows come from Go.
+type Feed = lower.Feed
+
+// Query is one statement's use of the engine: its stages, and then its result. It runs one plan at a time.
+type Query struct {
+	*instance
+	engine        *Engine
+	scope         eval.Scope
+	budget        int64
+	alone, placed bool
+	tables        []string
+	unfit         bool
+}
+
+// Yield gives up the query's place in the queue. It keeps its instance.
+func (q *Query) Yield() {
+	if q.placed {
+		<-q.engine.places
+		q.placed = false
+	}
+}
+
+// Close ends the query. Its rows must have been closed.
+func (q *Query) Close() {
+	reusable := q.instance != nil && !q.unfit
+	for _, table := range q.tables {
+		reusable = reusable && q.db.Exec(context.Background(), "DROP TABLE IF EXISTS "+table) == nil
+	}
+	q.engine.release(q, reusable)
+	q.Yield()
+}
+
+// Store runs a plan into a temporary table, and returns the leaf that reads it and the number of rows.
+func (q *Query) Store(n plan.Node) (plan.Node, int64, error) {
+	name := fmt.Sprint("stage", len(q.tables)+1)
+	q.tables = append(q.tables, name)
+	rows, err := q.start(n, "CREATE TEMP TABLE "+name+" AS ")
+	if err != nil {
+		return nil, 0, err
+	}
+	defer rows.Close()
+	return &lower.Table{Name: name, Cols: rows.run.Columns}, duck.Slice[int64](rows.chunk.Column(0, 1))[0], nil
+}
+
+// Stream starts a plan whose leaves are Feeds and stored tables.
+func (q *Query) Stream(n plan.Node) (*Rows, error) { return q.start(n, "") }
+
+// start runs a plan up to its first rows. It first hopes that sums fit native decimals, and starts again if one does not.
+func (q *Query) start(n plan.Node, prefix string) (*Rows, error) {
+	rows, err := q.attempt(n, prefix, true)
+	if errors.Is(err, kernel.ErrOverflow) {
+		rows, err = q.attempt(n, prefix, false)
+	}
+	return rows, err
+}
+
+func (q *Query) attempt(n plan.Node, prefix string, hopeful bool) (*Rows, error) {
+	program, err := lower.Compile(n, q.scope, hopeful)
+	if err != nil {
+		return nil, err
+	}
+	if err := q.prepare(program); err != nil {
+		q.unfit = true
+		return nil, translate(err)
+	}
+	rows := &Rows{query: q, run: newRun(q.scope.Context, program)}
+	for _, c := range program.Columns {
+		rows.types = append(rows.types, c.Type)
+	}
+	q.running.Store(rows.run)
+	if rows.result, err = q.db.Query(q.scope.Context, prefix+program.SQL); err == nil {
+		err = rows.fetch()
+	} else {
+		err = rows.explain(err)
+	}
+	if err != nil && !rows.done {
+		rows.Close()
+		return nil, err
+	}
+	return rows, nil
+}
+
+func (q *Query) prepare(program *lower.Program) error {
+	// A feed arrives on one thread, and a second would only spin while it waits.
+	threads, windows := 1, "window"
+	if q.alone && !program.InOrder && len(program.Feeds) == 0 && len(q.tables) > 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	if program.RowByRowWindows {
+		windows = "separate"
+	}
+	err := errors.Join(q.set("threads", strconv.Itoa(threads)), q.set("debug_window_mode", windows))
+	for _, k := range program.Kernels {
+		err = errors.Join(err, q.register(k))
+	}
+	return err
+}
+
+// Rows is a streaming result.
+type Rows struct {
+	query  *Query
+	run    *run
+	result *duck.Result
+	types  []types.Type
+	chunk  duck.Chunk
+	// read reads a row of chunk, of which next is the first that was not returned yet.
+	read       func(row int) ([]types.Datum, error)
+	next, size int
+	done       bool
+}
+
+func (r *Rows) fetch() (err error) {
+	r.next, r.size, r.read = 0, 0, nil
+	if r.chunk, err = r.result.Next(); err != nil {
+		if r.done = errors.Is(err, io.EOF); r.done {
+			return io.EOF
+		}
+		return r.explain(err)
+	}
+	r.size = r.chunk.Len()
+	return nil
+}
+
+func (r *Rows) explain(err error) error {
+	err = r.run.explain(err)
+	r.query.unfit = r.query.unfit || errors.Is(err, errUnfit)
+	return err
+}
+
+// Next returns the next row, valid until the next call, or io.EOF.
+func (r *Rows) Next() ([]types.Datum, error) {
+	for r.next == r.size {
+		if r.done {
+			return nil, io.EOF
+		}
+		if err := r.fetch(); errors.Is(err, kernel.ErrOverflow) {
+			return nil, sqlerr.Unsupported("a sum of more than 37 digits after rows were sent").
+				WithHint("Add an ORDER BY, so that the query can start again with wider numbers.")
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if r.read == nil {
+		vectors := make([]duck.Vector, len(r.types))
+		for i := range vectors {
+			vectors[i] = r.chunk.Column(i, r.size)
+		}
+		r.read = kernel.RowReader(r.types, vectors)
+	}
+	r.next++
+	return r.read(r.next - 1)
+}
+
+// Close stops the plan and its feeds.
+func (r *Rows) Close() {
+	r.run.stop()
+	if r.result != nil {
+		r.result.Close()
+	}
+	// DuckDB winds an unfinished query up only when the next one starts, and its threads may call back until then.
+	if !r.done && r.query.db.Exec(context.Background(), "RESET max_expression_depth") != nil {
+		r.query.unfit = true
+	}
+	r.query.running.Store(nil)
+}

@@ -1,0 +1,231 @@
+// Package estimate guesses how many rows a plan returns, from its sources' statistics. No answer depends on it.
+package estimate
+
+import (
+	"maps"
+
+	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/plan"
+)
+
+// What is assumed where nothing is known.
+const (
+	defaultRows     = 1000
+	defaultDistinct = 200
+	rowsPerSet      = 100
+)
+
+// Estimate describes a node's rows.
+type Estimate struct {
+	Rows    float64
+	columns map[plan.ColumnID]column
+}
+
+type column struct {
+	// distinct counts the values in these rows, and domain those in the table that they came from.
+	distinct, domain float64
+	tableRows        float64
+	stats            *plan.ColumnStats
+}
+
+// Opaque is a node of a later stage, which knows its own estimate.
+type Opaque interface {
+	Estimate(*Estimator) Estimate
+}
+
+// Estimator estimates the nodes of one statement.
+type Estimator struct {
+	scope eval.Scope
+	known map[plan.Node]Estimate
+	// ctes holds each WITH query's definition, once its With node has been seen.
+	ctes map[plan.CTEID]plan.Node
+}
+
+// New returns an estimator for a plan and for what it is rewritten to.
+func New(scope eval.Scope, root plan.Node) *Estimator {
+	e := &Estimator{scope: scope, known: map[plan.Node]Estimate{}, ctes: map[plan.CTEID]plan.Node{}}
+	plan.Walk(root, func(n plan.Node) {
+		if with, ok := n.(*plan.With); ok {
+			e.ctes[with.ID] = with.Def
+		}
+	})
+	return e
+}
+
+// Of estimates a node.
+func (e *Estimator) Of(n plan.Node) Estimate {
+	estimate, ok := e.known[n]
+	if !ok {
+		estimate = e.compute(n)
+		estimate.Rows = max(estimate.Rows, 1)
+		e.known[n] = estimate
+	}
+	return estimate
+}
+
+func (e *Estimator) compute(n plan.Node) Estimate {
+	switch n := n.(type) {
+	case Opaque:
+		return n.Estimate(e)
+	case *plan.Scan:
+		return scan(n)
+	case *plan.Values:
+		return Estimate{Rows: float64(len(n.Rows))}
+	case *plan.Filter:
+		return e.filter(e.Of(n.Input), plan.Conjuncts(n.Cond))
+	case *plan.Project:
+		return e.Of(n.Input).project(n.Outputs)
+	case *plan.Join:
+		return e.join(n)
+	case *plan.Aggregate:
+		input, groups := e.Of(n.Input), 1.0
+		for _, key := range n.Keys {
+			groups = min(groups*input.Distinct(key.Expr), input.Rows)
+		}
+		return input.project(n.Keys).withRows(groups * max(1, float64(len(n.Sets))/2))
+	case *plan.Limit:
+		input := e.Of(n.Input)
+		if count, ok := n.Count.(*plan.Const); ok && count.Value != nil {
+			return input.withRows(min(input.Rows, float64(count.Value.(int64))))
+		}
+		return input
+	case *plan.Expand:
+		return e.Of(n.Input).withRows(e.Of(n.Input).Rows * rowsPerSet)
+	case *plan.SetOp:
+		first := e.relabel(n.Inputs[0], n.Cols)
+		for _, input := range n.Inputs[1:] {
+			if n.Kind == plan.Union {
+				first.Rows += e.Of(input).Rows
+			}
+		}
+		return first
+	case *plan.CTERef:
+		if def := e.ctes[n.ID]; def != nil {
+			return e.relabel(def, n.Cols)
+		}
+	case *plan.With:
+		return e.Of(n.Body)
+	case *plan.Sort, *plan.Window:
+		return e.Of(n.Children()[0])
+	}
+	return Estimate{Rows: defaultRows}
+}
+
+func scan(n *plan.Scan) Estimate {
+	schema := n.Table.Schema()
+	estimate := Estimate{Rows: schema.Rows, columns: map[plan.ColumnID]column{}}
+	if estimate.Rows <= 0 {
+		estimate.Rows = defaultRows
+	}
+	for i, c := range n.Cols {
+		stats := &schema.Columns[n.Ordinals[i]].Stats
+		distinct := stats.Distinct
+		if len(schema.PrimaryKey) == 1 && schema.PrimaryKey[0] == n.Ordinals[i] {
+			distinct = estimate.Rows
+		} else if distinct <= 0 {
+			distinct = min(estimate.Rows, max(defaultDistinct, estimate.Rows/10))
+		}
+		estimate.columns[c.ID] = column{distinct: distinct, domain: distinct, tableRows: estimate.Rows, stats: stats}
+	}
+	return estimate
+}
+
+func (e *Estimator) relabel(n plan.Node, columns []plan.Column) Estimate {
+	outputs := plan.PassThrough(n.Columns())
+	for i := range outputs {
+		outputs[i].Column = columns[i]
+	}
+	return e.Of(n).project(outputs)
+}
+
+func (s Estimate) withRows(rows float64) Estimate { return Estimate{Rows: rows, columns: s.columns} }
+
+func (s Estimate) project(outputs []plan.Output) Estimate {
+	projected := Estimate{Rows: s.Rows, columns: map[plan.ColumnID]column{}}
+	for _, o := range outputs {
+		projected.columns[o.ID] = s.column(o.Expr)
+	}
+	return projected
+}
+
+// column describes an expression's values. One computed from a single column has at most as many.
+func (s Estimate) column(e plan.Expr) column {
+	c := column{distinct: s.Rows, domain: s.Rows, tableRows: s.Rows}
+	reads := plan.Reads(e)
+	if len(reads) == 0 {
+		c.distinct, c.domain = 1, 1
+	}
+	for id := range reads {
+		if known, ok := s.columns[id]; ok && len(reads) == 1 {
+			c = known
+		}
+	}
+	if _, plain := e.(*plan.ColumnRef); !plain {
+		c.stats = nil
+	}
+	c.distinct = max(1, min(c.distinct, s.Rows))
+	return c
+}
+
+// Distinct estimates how many values an expression takes in these rows.
+func (s Estimate) Distinct(e plan.Expr) float64 { return s.column(e).distinct }
+
+// Domain estimates how many values an expression takes in its whole table.
+func (s Estimate) Domain(e plan.Expr) float64 { return max(1, s.column(e).domain) }
+
+// Keeping returns the estimate of the rows in which e has one of n values.
+func (s Estimate) Keeping(e plan.Expr, n float64) Estimate {
+	return s.narrowed(plan.Reads(e), min(1, n/s.Domain(e)))
+}
+
+// narrowed returns the estimate of a share of the rows, which a test of these columns picked.
+func (s Estimate) narrowed(tested plan.ColumnSet, share float64) Estimate {
+	result := Estimate{Rows: s.Rows * share, columns: maps.Clone(s.columns)}
+	for id := range tested {
+		if c, ok := s.columns[id]; ok && len(tested) == 1 {
+			c.distinct *= share
+			result.columns[id] = c
+		}
+	}
+	return result
+}
+
+func (e *Estimator) join(n *plan.Join) Estimate {
+	left, right := e.Of(n.Left), e.Of(n.Right)
+	leftColumns := plan.SetOf(n.Left.Columns())
+	both := Estimate{columns: map[plan.ColumnID]column{}}
+	maps.Copy(both.columns, left.columns)
+	maps.Copy(both.columns, right.columns)
+	// Several keys are rarely independent: together they take no more values than the smaller table has rows.
+	combinations, widest, leftTable, rightTable, matched := 1.0, 1.0, 1.0, 1.0, 1.0
+	var others []plan.Expr
+	for _, cond := range plan.Conjuncts(n.Cond) {
+		call, ok := cond.(*plan.Call)
+		if !ok || call.Func.Role != function.Equal && call.Func.Role != function.Same {
+			others = append(others, cond)
+			continue
+		}
+		l, r := call.Args[0], call.Args[1]
+		if !plan.Reads(l).Within(leftColumns) {
+			l, r = r, l
+		}
+		domain := max(left.Domain(l), right.Domain(r))
+		combinations, widest = combinations*domain, max(widest, domain)
+		leftTable, rightTable = max(leftTable, left.column(l).tableRows), max(rightTable, right.column(r).tableRows)
+		matched = min(matched, right.Distinct(r)/left.Domain(l))
+	}
+	both.Rows = left.Rows * right.Rows / max(widest, min(combinations, leftTable, rightTable))
+	inner := e.filter(both, others)
+	switch n.Kind {
+	case plan.LeftJoin:
+		return both.withRows(max(inner.Rows, left.Rows))
+	case plan.FullJoin:
+		return both.withRows(max(inner.Rows, left.Rows, right.Rows))
+	case plan.SemiJoin:
+		return left.withRows(left.Rows * matched)
+	case plan.AntiJoin:
+		return left.withRows(left.Rows * max(1-matched, unknownShare))
+	}
+	return inner
+}

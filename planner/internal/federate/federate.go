@@ -1,0 +1,164 @@
+// Package federate decides where each part of a plan runs. A SQL source gets the largest subtrees that it computes
+// exactly; the rest is ordered and staged so that few rows have to move.
+package federate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/estimate"
+	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/plan"
+)
+
+// Options steer the planning of one statement.
+type Options struct {
+	Scope     eval.Scope
+	Functions *function.Registry
+	// Pushdown, when false, makes every source a plain scan.
+	Pushdown bool
+	// MaxKeys is the most join keys that one filter sends to a source.
+	MaxKeys int
+}
+
+// Plan is a statement ready to run. Its leaves are Remotes, and scans of tables that run no SQL.
+type Plan struct {
+	Root plan.Node
+	// Notes say why parts stayed local.
+	Notes     []string
+	Estimator *estimate.Estimator
+}
+
+type planner struct {
+	Options
+	*estimate.Estimator
+	names     *plan.Namer
+	notes     []string
+	lastStage StageID
+}
+
+// Split plans an optimized query.
+func Split(root plan.Node, options Options) *Plan {
+	p := &planner{Options: options, Estimator: estimate.New(options.Scope, root), names: plan.NamerAfter(root)}
+	root = p.place(root)
+	if _, whole := root.(*Remote); !whole {
+		if options.Pushdown {
+			root = p.shipKeys(root)
+		}
+		root = optimizer.Prune(p.stageShared(root))
+	}
+	return &Plan{Root: root, Notes: p.notes, Estimator: p.Estimator}
+}
+
+// place returns n with its largest pushable subtrees replaced by Remotes.
+func (p *planner) place(n plan.Node) plan.Node {
+	remote, reason := p.offer(n)
+	if remote != nil {
+		return remote
+	}
+	p.note(reason)
+	if !p.Pushdown {
+		return plan.MapInputs(n, p.place)
+	}
+	switch typed := n.(type) {
+	case *plan.Filter:
+		return p.placeJoins(n)
+	case *plan.Join:
+		if reorderable(typed) {
+			return p.placeJoins(n)
+		}
+	case *plan.Project:
+		input := p.place(typed.Input)
+		project := plan.MapExprs(typed, func(e plan.Expr) plan.Expr {
+			input, e = p.joinScalars(input, e)
+			return plan.MapSubqueries(e, p.place)
+		})
+		return project.WithChildren([]plan.Node{input})
+	}
+	return plan.MapInputs(n, p.place)
+}
+
+// offer asks whether one source runs all of n, and if not returns the reason, if there is one to tell.
+func (p *planner) offer(n plan.Node) (*Remote, string) {
+	remote, catalogs, local := &Remote{Plan: n, Cols: n.Columns()}, []string(nil), false
+	plan.Walk(n, func(n plan.Node) {
+		scan, ok := n.(*plan.Scan)
+		if !ok {
+			return
+		}
+		if name := scan.Table.Name().Catalog; !slices.Contains(catalogs, name) {
+			catalogs = append(catalogs, name)
+		}
+		table, ok := scan.Table.(catalog.SQLTable)
+		if local = local || !ok || remote.Source != nil && remote.Source != table.Source(); !local {
+			remote.Source, remote.Catalog = table.Source(), catalogs[0]
+		}
+	})
+	_, bare := n.(*plan.Scan)
+	switch {
+	case len(catalogs) > 1:
+		slices.Sort(catalogs)
+		return nil, "no one source has the tables of " + strings.Join(catalogs, " and ")
+	case local || remote.Source == nil:
+		return nil, ""
+	case !p.Pushdown && !bare:
+		return nil, "gateway.pushdown is off"
+	}
+	if _, err := remote.Source.Dialect().Write(n); err != nil {
+		return nil, fmt.Sprintf("not sent to %s: %v", remote.Catalog, err)
+	}
+	return remote, ""
+}
+
+func (p *planner) note(reason string) {
+	if reason != "" && !slices.Contains(p.notes, reason) {
+		p.notes = append(p.notes, reason)
+	}
+}
+
+func (p *planner) stage(n plan.Node) *Stage {
+	if stage, ok := n.(*Stage); ok {
+		return stage
+	}
+	p.lastStage++
+	return &Stage{ID: p.lastStage, Cols: n.Columns(), Input: n}
+}
+
+// stageShared stages the Remotes that cannot stream. A statement has one connection to a source, so that it sees
+// one snapshot: within one query of the engine only the largest Remote of each source streams.
+// None streams into a recursion, which reads its inputs once a round.
+func (p *planner) stageShared(root plan.Node) plan.Node {
+	largest := map[catalog.SQLSource]*Remote{}
+	var find, rewrite func(n plan.Node) plan.Node
+	find = func(n plan.Node) plan.Node {
+		switch n := n.(type) {
+		case *Remote:
+			if other := largest[n.Source]; other == nil || p.Of(n).Rows > p.Of(other).Rows {
+				largest[n.Source] = n
+			}
+		case *Stage:
+		case *plan.Recursive:
+			find(n.Anchor)
+		default:
+			plan.MapInputs(n, find)
+		}
+		return n
+	}
+	rewrite = func(n plan.Node) plan.Node {
+		switch n := n.(type) {
+		case *Remote:
+			if largest[n.Source] != n {
+				return p.stage(n)
+			}
+			delete(largest, n.Source)
+		case *Stage:
+			return plan.MapChildren(n, p.stageShared)
+		}
+		return plan.MapInputs(n, rewrite)
+	}
+	return rewrite(find(root))
+}

@@ -1,0 +1,43 @@
+// Package planner takes a parsed statement to its rows: analysis, optimization, federation and execution.
+package planner
+
+import (
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/engine"
+	"github.com/pgweir/pgweir/sql/function"
+)
+
+// Config is what a Planner is built from.
+type Config struct {
+	Functions  *function.Registry
+	Rules      Rules
+	Strategies []Strategy
+	// MemoryLimit is the local engine's budget in bytes, over all queries.
+	MemoryLimit int64
+	// SpillDir is where the local engine spills. The planner empties it at start.
+	SpillDir string
+}
+
+// Session is one client's state, as one statement sees it.
+type Session interface {
+	function.Env
+	catalog.Resolver
+}
+
+// Planner analyzes and runs statements. It is safe for concurrent use.
+type Planner struct {
+	config Config
+	engine *engine.Engine
+}
+
+// New returns a planner.
+func New(config Config) (*Planner, error) {
+	local, err := engine.New(config.MemoryLimit, config.SpillDir)
+	if err != nil {
+		return nil, err
+	}
+	return &Planner{config: config, engine: local}, nil
+}
+
+// Close releases the local engine. Every cursor must have been closed.
+func (p *Planner) Close() { p.engine.Close() }
