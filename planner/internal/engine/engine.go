@@ -3,7 +3,6 @@
 package engine
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,8 +16,7 @@ import (
 type Engine struct {
 	memory   int64
 	spillDir string
-	// places has room for the queries that may run at once.
-	places chan struct{}
+	places   queue
 
 	mu      sync.Mutex
 	idle    []*instance
@@ -36,7 +34,7 @@ func New(memory int64, spillDir string) (*Engine, error) {
 	if err := os.MkdirAll(spillDir, 0o700); err != nil {
 		return nil, err
 	}
-	return &Engine{memory: memory, spillDir: spillDir, places: make(chan struct{}, max(minPlaces, runtime.GOMAXPROCS(0)))}, nil
+	return &Engine{memory: memory, spillDir: spillDir, places: make(queue, max(minPlaces, runtime.GOMAXPROCS(0)))}, nil
 }
 
 // Close frees the idle instances. Every query must have ended.
@@ -51,15 +49,11 @@ func (e *Engine) Close() {
 
 // Begin waits for a place, and gives a query its instance. A nested query does not wait, since its parent holds a place.
 func (e *Engine) Begin(scope eval.Scope, nested bool) (*Query, error) {
-	q := &Query{engine: e, scope: scope}
-	if !nested {
-		select {
-		case e.places <- struct{}{}:
-			q.placed = true
-		case <-scope.Context.Done():
-			return nil, context.Cause(scope.Context)
-		}
+	place, err := e.places.enter(scope.Context, nested)
+	if err != nil {
+		return nil, err
 	}
+	q := &Query{engine: e, scope: scope, place: place}
 	if err := e.equip(q); err != nil {
 		q.Close()
 		return nil, err
@@ -67,13 +61,13 @@ func (e *Engine) Begin(scope eval.Scope, nested bool) (*Query, error) {
 	return q, nil
 }
 
-// equip fixes a query's budget: half the memory if that is free, and else an equal share of the other half.
+// equip fixes a query's budget: half the memory if it is alone, and else a third of what is free.
 func (e *Engine) equip(q *Query) (err error) {
-	const minBudget = 32 << 20
+	const minBudget = 64 << 20
 	e.mu.Lock()
 	q.alone, q.budget = e.promised == 0, e.memory/2
 	if !q.alone {
-		q.budget /= int64(cap(e.places) - 1)
+		q.budget = (e.memory - e.promised) / 3
 	}
 	q.budget = max(q.budget, minBudget)
 	e.promised += q.budget

@@ -32,7 +32,7 @@ func openInstance(spillDir string) (*instance, error) {
 		{"enable_external_access", "false"},
 		// The buffer fills before the first row leaves.
 		{"streaming_buffer_size", "64KB"},
-		// These would read a feed twice, or take two kernels' feeds for one.
+		// These would read a feed twice, or take two feeds for one.
 		{"disabled_optimizers", "window_self_join,common_subplan,late_materialization"},
 	} {
 		if err == nil {

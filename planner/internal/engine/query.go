@@ -23,21 +23,17 @@ type Feed = lower.Feed
 // Query is one statement's use of the engine: its stages, and then its result. It runs one plan at a time.
 type Query struct {
 	*instance
-	engine        *Engine
-	scope         eval.Scope
-	budget        int64
-	alone, placed bool
-	tables        []string
-	unfit         bool
+	engine *Engine
+	scope  eval.Scope
+	place  place
+	budget int64
+	alone  bool
+	tables []string
+	unfit  bool
 }
 
 // Yield gives up the query's place in the queue. It keeps its instance.
-func (q *Query) Yield() {
-	if q.placed {
-		<-q.engine.places
-		q.placed = false
-	}
-}
+func (q *Query) Yield() { q.place.leave() }
 
 // Close ends the query. Its rows must have been closed.
 func (q *Query) Close() {
@@ -46,6 +42,7 @@ func (q *Query) Close() {
 		reusable = reusable && q.db.Exec(context.Background(), "DROP TABLE IF EXISTS "+table) == nil
 	}
 	q.engine.release(q, reusable)
+	q.place.work()
 	q.Yield()
 }
 
@@ -74,6 +71,8 @@ func (q *Query) start(n plan.Node, prefix string) (*Rows, error) {
 }
 
 func (q *Query) attempt(n plan.Node, prefix string, hopeful bool) (*Rows, error) {
+	q.place.work()
+	defer q.place.wait()
 	program, err := lower.Compile(n, q.scope, hopeful)
 	if err != nil {
 		return nil, err
@@ -82,7 +81,7 @@ func (q *Query) attempt(n plan.Node, prefix string, hopeful bool) (*Rows, error)
 		q.unfit = true
 		return nil, translate(err)
 	}
-	rows := &Rows{query: q, run: newRun(q.scope.Context, program)}
+	rows := &Rows{query: q, run: newRun(q.scope.Context, program, q.place)}
 	for _, c := range program.Columns {
 		rows.types = append(rows.types, c.Type)
 	}
@@ -129,6 +128,8 @@ type Rows struct {
 }
 
 func (r *Rows) fetch() (err error) {
+	r.query.place.work()
+	defer r.query.place.wait()
 	r.next, r.size, r.read = 0, 0, nil
 	if r.chunk, err = r.result.Next(); err != nil {
 		if r.done = errors.Is(err, io.EOF); r.done {

@@ -18,6 +18,7 @@ import (
 // run is the Go side of one running program: its feeds, its kernels and their errors.
 type run struct {
 	*lower.Program
+	place   place
 	ctx     context.Context
 	cancel  context.CancelFunc
 	readers sync.WaitGroup
@@ -33,8 +34,8 @@ type run struct {
 const readAhead = 8
 
 // newRun starts every feed, so that the sources work at the same time.
-func newRun(ctx context.Context, program *lower.Program) *run {
-	r := &run{Program: program}
+func newRun(ctx context.Context, program *lower.Program, place place) *run {
+	r := &run{Program: program, place: place}
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	for _, feed := range program.Feeds {
 		r.unread = append(r.unread, r.open(feed))
@@ -88,6 +89,8 @@ func (r *run) table(id int) duck.Table {
 	table.Start = func() (func(duck.Chunk) (int, error), error) {
 		s, err := r.take(id)
 		return func(out duck.Chunk) (int, error) {
+			r.place.wait()
+			defer r.place.work()
 			n, err := s.fill(out, len(feed.Cols))
 			return n, r.report(err)
 		}, r.report(err)
