@@ -16,6 +16,8 @@ import (
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/text"
 )
 
+//go:generate go run ./internal/manual ../../../docs/functions.md
+
 // Registry returns a new registry with every built-in function.
 func Registry() *function.Registry {
 	table := define.Table{Registry: function.NewRegistry()}
