@@ -11,6 +11,10 @@ linters:
     - revive
     - unconvert
   settings:
+    errcheck:
+      exclude-functions: # these return an error that they have already checked
+        - github.com/pgweir/pgweir/test/internal/harness.RequireCode
+        - (*github.com/pgweir/pgweir/test/internal/harness.Conn).ExpectError
     errorlint:
       errorf: false # %v is right where a cause must not be unwrapped
     revive:
@@ -92,3 +96,6 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

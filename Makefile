@@ -47,7 +47,7 @@ demo: build
 # Tests that have a long form run it when PGWEIR_SOAK is set.
 soak: build
 	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 2h ./...
-	go test -run '^$$' -fuzz FuzzScannerAgreesWithPostgres -fuzztime 2m ./sql/parser
+	go test -run '^$$' -fuzz FuzzScannerAgreesWithPostgres -fuzztime 2m -fuzzminimizetime 1s ./sql/parser
 
 bench: build
 	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -run '^$$' -bench . -benchmem -p 1 -timeout 2h ./...

@@ -169,6 +169,9 @@ func (s *Scope) missingSchema(ctx context.Context, c *Catalog, name string, cata
 
 // within looks for a schema in a catalog, and asks the source before it says that there is none.
 func (s *Scope) within(ctx context.Context, c *Catalog, name string) (Namespace, bool, error) {
+	if isSystemSchema(name) {
+		return Namespace{}, false, nil
+	}
 	if namespace, found, err := s.withinRecent(ctx, c, name); found || err != nil {
 		return namespace, found, err
 	}

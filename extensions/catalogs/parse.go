@@ -36,7 +36,7 @@ func newParser(next parser.Parser) parser.Parser {
 			if !c.Accept(rule.keywords...) {
 				continue
 			}
-			// A dot makes the last keyword the prefix of a setting, as in SHOW tables.limit.
+			// A dot makes the last keyword the prefix of a setting, as in SHOW tables.size.
 			if !c.Peek(".") {
 				if node := rule.parse(c); node != nil {
 					return node, c.End()

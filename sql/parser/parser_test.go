@@ -19,7 +19,7 @@ var splitCases = map[string][]string{
 	"select 1; select 2":                     {"select 1;", "select 2"},
 	`select ';', ";", $a$;$$;$a$; x`:         {`select ';', ";", $a$;$$;$a$;`, "x"},
 	`select E'\';', '\'; x`:                  {`select E'\';', '\';`, "x"},
-	"select E'a' -- c\n '\\';'; x":           {"select E'a' -- c\n '\\';';", "x"},
+	"select E'a' \n '\\';'; x":               {"select E'a' \n '\\';';", "x"},
 	"select a$b$; select $b$;$b$":            {"select a$b$;", "select $b$;$b$"},
 	"select 1+-- ;\n2.e+3; x":                {"select 1+-- ;\n2.e+3;", "x"},
 	"vacuum delta.`/a/*;'--`; select 1":      {"vacuum delta.`/a/*;'--`;", "select 1"},
@@ -55,6 +55,7 @@ func FuzzScannerAgreesWithPostgres(f *testing.F) {
 		f.Add(message)
 	}
 	f.Add(`select U&"a""b", u&'x', b'01', n'a', 0x1F, 1_000, .5e-3, a=-1, a@-b, $1::int[]`)
+	f.Add("''--\n'' ..0 B'0''0'")
 	f.Fuzz(func(t *testing.T, text string) {
 		if CheckEncoding(text) != nil {
 			return

@@ -12,7 +12,7 @@ const (
 	stringToken            // any string constant
 	number                 // a numeric constant, without its sign
 	parameter              // $1
-	operator               // + <= || and the like, and ::
+	operator               // + <= || and the like, :: := and ..
 	punctuation            // ( ) [ ] , ; . and any stray byte
 	unterminated           // a quote or comment that runs to the end of the text
 )
@@ -74,7 +74,7 @@ func (s *scanner) measure(text string) (tokenKind, int) {
 	c := text[0]
 	switch {
 	case c == '\'':
-		return stringToken, stringEnd(text, 0, false)
+		return stringToken, stringEnd(text, 0)
 	case c == '"':
 		return quotedName, quoteEnd(text, 0)
 	case c == '`' && s.backticks && quoteEnd(text, 0) > 0:
@@ -85,7 +85,7 @@ func (s *scanner) measure(text string) (tokenKind, int) {
 		return number, numberLength(text)
 	case isLetter(c):
 		return measureWord(text)
-	case strings.HasPrefix(text, "::"):
+	case strings.HasPrefix(text, "::"), strings.HasPrefix(text, ":="), strings.HasPrefix(text, ".."):
 		return operator, 2
 	case isOperator(c):
 		return operator, s.operatorLength(text)
@@ -98,9 +98,9 @@ func measureWord(text string) (tokenKind, int) {
 	lower, rest := text[0]|0x20, text[1:]
 	switch {
 	case strings.HasPrefix(rest, "'") && strings.IndexByte("ebx", lower) >= 0:
-		return stringToken, stringEnd(text, 1, lower == 'e')
+		return stringToken, stringEnd(text, 1)
 	case lower == 'u' && strings.HasPrefix(rest, "&'"):
-		return stringToken, stringEnd(text, 2, false)
+		return stringToken, stringEnd(text, 2)
 	case lower == 'u' && strings.HasPrefix(rest, `&"`):
 		return quotedName, quoteEnd(text, 2)
 	}
@@ -124,10 +124,12 @@ func measureDollar(text string) (tokenKind, int) {
 }
 
 // stringEnd returns the end of the string that opens at text[open], with the pieces that continue it on later lines.
-func stringEnd(text string, open int, escapes bool) int {
+func stringEnd(text string, open int) int {
+	prefix := text[0] | 0x20
+	escapes, bits := prefix == 'e', prefix == 'b' || prefix == 'x'
 	for i := open + 1; i < len(text); i++ {
 		switch {
-		case escapes && text[i] == '\\', strings.HasPrefix(text[i:], "''"):
+		case escapes && text[i] == '\\', !bits && strings.HasPrefix(text[i:], "''"):
 			i++
 		case text[i] == '\'':
 			gap := continuationLength(text[i+1:])
@@ -141,6 +143,7 @@ func stringEnd(text string, open int, escapes bool) int {
 }
 
 // continuationLength returns the length of white space with a line break, and the quote after it, or 0.
+// PostgreSQL also allows comments there, but pg_query does not, and it is pg_query that we must agree with.
 func continuationLength(text string) int {
 	lineBreak := false
 	for i := 0; i < len(text); i++ {
@@ -149,8 +152,6 @@ func continuationLength(text string) int {
 			return i + 1
 		case isSpace(c):
 			lineBreak = lineBreak || c == '\n' || c == '\r'
-		case strings.HasPrefix(text[i:], "--"):
-			i += lineLength(text[i:]) - 1
 		default:
 			return 0
 		}

@@ -60,6 +60,7 @@ func (s *Session) open(statement parsed, prepare func(*portal) error) (*portal, 
 
 // run sends a portal's rows, at most limit of them if that is positive, and returns the message that ends them.
 func (s *Session) run(p *portal, limit int64) (pgproto3.BackendMessage, error) {
+	defer s.restartClock()
 	if p.node == nil {
 		return &pgproto3.EmptyQueryResponse{}, nil
 	}
@@ -81,14 +82,23 @@ func (s *Session) run(p *portal, limit int64) (pgproto3.BackendMessage, error) {
 	return commandComplete(p.tagFor(p.rows - before)), nil
 }
 
+// launch starts a portal's statement, unless it has started.
+func (s *Session) launch(p *portal) error {
+	if p.cursor != nil || p.node == nil {
+		return nil
+	}
+	cursor, err := p.start(p.args, p.binary)
+	if err != nil {
+		return err
+	}
+	p.cursor = cursor
+	s.sendNotices()
+	return nil
+}
+
 func (s *Session) stream(p *portal, limit int64) error {
-	if p.cursor == nil {
-		cursor, err := p.start(p.args, p.binary)
-		if err != nil {
-			return err
-		}
-		p.cursor = cursor
-		s.sendNotices()
+	if err := s.launch(p); err != nil {
+		return err
 	}
 	for sent := int64(0); limit <= 0 || sent < limit; sent++ {
 		row, err := p.cursor.Next()

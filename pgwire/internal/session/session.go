@@ -56,6 +56,8 @@ type Session struct {
 	idle bool
 	// received is when the message being handled arrived.
 	received time.Time
+	// deadline is when statement_timeout ends the statement. It spans Parse, Bind and Execute.
+	deadline time.Time
 
 	notices noticeQueue
 
@@ -174,6 +176,7 @@ func (s *Session) dispatch(message pgproto3.FrontendMessage) error {
 	case *pgproto3.Close:
 		return s.close(m)
 	case *pgproto3.Flush:
+		s.restartClock() // the client now waits, and may take its time over the next message
 		return s.conn.Flush()
 	case *pgproto3.FunctionCall:
 		return sqlerr.Unsupported("the fast-path function call")
@@ -194,6 +197,7 @@ func (s *Session) guard(work func() error) (err error) {
 
 // ready reports the parameters that have changed, and invites the next query.
 func (s *Session) ready() {
+	s.restartClock()
 	s.sendNotices()
 	s.reportSettings()
 	s.conn.Send(&pgproto3.ReadyForQuery{TxStatus: s.status()})
@@ -216,8 +220,11 @@ func (s *Session) reportSettings() {
 func (s *Session) interruptibly(e *env, work func() error) error {
 	s.setRunning(e.cancel)
 	defer s.setRunning(nil)
-	if timeout := s.settings.Duration(settings.StatementTimeout); timeout > 0 {
-		defer time.AfterFunc(timeout, func() { e.cancel(errTimeout) }).Stop()
+	if timeout := s.settings.Duration(settings.StatementTimeout); timeout > 0 && s.deadline.IsZero() {
+		s.deadline = time.Now().Add(timeout)
+	}
+	if !s.deadline.IsZero() {
+		defer time.AfterFunc(time.Until(s.deadline), func() { e.cancel(errTimeout) }).Stop()
 	}
 	defer s.conn.WatchForHangup(func() { s.end(errHangup) })()
 	err := s.guard(work)
@@ -226,6 +233,9 @@ func (s *Session) interruptibly(e *env, work func() error) error {
 	}
 	return err
 }
+
+// restartClock gives the next statement the whole of statement_timeout.
+func (s *Session) restartClock() { s.deadline = time.Time{} }
 
 func (s *Session) setRunning(cancel context.CancelCauseFunc) {
 	s.mu.Lock()

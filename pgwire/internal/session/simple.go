@@ -22,8 +22,10 @@ func (s *Session) query(message string) error {
 
 func (s *Session) runSimple(statement parsed) error {
 	p, err := s.open(statement, func(p *portal) (err error) {
-		p.analyzed, err = s.analyze(p.env, statement.node, nil)
-		return err
+		if p.analyzed, err = s.analyze(p.env, statement.node, nil); err != nil {
+			return err
+		}
+		return s.launch(p) // an error in planning comes before the rows are described
 	})
 	if err != nil {
 		return err

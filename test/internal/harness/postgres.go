@@ -22,8 +22,6 @@ const postgresPackage = "postgresql=16"
 type PostgresOptions struct {
 	// Locale is one of the system's, such as "C.UTF-8".
 	Locale string
-	// ICULocale, such as "en-US", collates by ICU, and needs nothing of the system.
-	ICULocale string
 	// Settings are name=value.
 	Settings []string
 }
@@ -53,9 +51,6 @@ func LaunchPostgres(options PostgresOptions) (*Postgres, error) {
 		return nil, err
 	}
 	args := []string{"--pgdata", p.dir, "--username", "postgres", "--auth", "trust", "--no-sync", "--encoding", "UTF8", "--locale", cmp.Or(options.Locale, "C")}
-	if options.ICULocale != "" {
-		args = append(args, "--locale-provider", "icu", "--icu-locale", options.ICULocale)
-	}
 	if err := run(p.command("initdb", args...)); err != nil {
 		return nil, err
 	}
