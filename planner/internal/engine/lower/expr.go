@@ -15,10 +15,20 @@ import (
 // expr lowers an expression. The result is held as heldType says.
 func (l *lowerer) expr(e plan.Expr) plan.Expr {
 	e = l.deferRowCounts(e)
+	if deeperThan(maxNativeDepth, e) {
+		return l.inGo(e)
+	}
 	if lowered := l.natively(e); lowered != nil {
 		return lowered
 	}
 	return l.inGo(e)
+}
+
+// maxNativeDepth bounds what DuckDB is given: its planning time grows with the cube of an expression's depth.
+const maxNativeDepth = 32
+
+func deeperThan(depth int, e plan.Expr) bool {
+	return depth == 0 || slices.ContainsFunc(e.Operands(), func(operand plan.Expr) bool { return deeperThan(depth-1, operand) })
 }
 
 func (l *lowerer) exprs(exprs []plan.Expr) []plan.Expr {

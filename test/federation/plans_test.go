@@ -1,0 +1,62 @@
+package federation
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/pgweir/pgweir/test/internal/harness"
+)
+
+// TestPlans runs testdata/plans.txt. A paragraph there is a comment, a query, and what its EXPLAIN ANALYZE must (+)
+// or must not (-) contain. Each query must also give PostgreSQL's rows, with pushdown on and off.
+func TestPlans(t *testing.T) {
+	f := newFixture(t, 2000)
+	text, err := os.ReadFile("testdata/plans.txt")
+	harness.Must(t, err)
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n\n") {
+		lines := strings.Split(paragraph, "\n")
+		t.Run(strings.TrimPrefix(lines[0], "# "), func(t *testing.T) {
+			conn, query := f.Connect(t, "gateway"), lines[1]
+			explained := conn.Exec("explain analyze " + query)
+			for _, expectation := range lines[2:] {
+				if sign, part, _ := strings.Cut(expectation, " "); strings.Contains(explained, part) != (sign == "+") {
+					t.Errorf("expected %s in\n%s", expectation, explained)
+				}
+			}
+			want, err := f.whole.Try(query)
+			harness.Must(t, err)
+			conn.Expect(query, want)
+			conn.Expect("set gateway.pushdown = off; "+query, want)
+		})
+	}
+}
+
+func TestSettingsSteerThePlan(t *testing.T) {
+	const query = "select count(*) from crm.customers c join shop.orders o on o.customer = c.id where c.id % 2 + 0 * c.region = 1"
+	f := newFixture(t, 2000)
+	want := f.whole.Exec(query)
+	for setting, part := range map[string]string{
+		"gateway.max_shipped_keys = 2000": "1000 sent",
+		"gateway.max_shipped_keys = 999": "not sent, the most is 999",
+		"gateway.max_shipped_keys = 0":    "Source shop: rows=20000 ",
+		"gateway.pushdown = off":          "Source crm: rows=2000 ",
+	} {
+		conn := f.Connect(t, "gateway")
+		if explained := conn.Exec("set " + setting + "; explain analyze " + query); !strings.Contains(explained, part) {
+			t.Errorf("with %s, expected %q in\n%s", setting, part, explained)
+		}
+		conn.Expect(query, want)
+	}
+}
+
+func TestExplainAloneRunsNothing(t *testing.T) {
+	f := newFixture(t, 100)
+	f.shop.Exec("create view failing as select 1 / (id - id) as n from orders")
+	conn := f.Connect(t, "gateway")
+	const query = "select c.name from shop.failing join crm.customers c on c.id = n"
+	if explained := conn.Exec("explain verbose " + query); !strings.Contains(explained, `"public"."failing"`) || !strings.Contains(explained, "Output: name text") {
+		t.Errorf("got\n%s", explained)
+	}
+	conn.ExpectError("explain analyze "+query, "22012")
+}
