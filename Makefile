@@ -45,6 +45,7 @@ demo: build
 	bin/gateway demo
 
 # Tests that have a long form run it when PGWEIR_SOAK is set.
+# PGWEIR_SEED and PGWEIR_QUERIES choose the generated queries, of which there are then 100,000.
 soak: build
 	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 2h ./...
 	go test -run '^$$' -fuzz FuzzScannerAgreesWithPostgres -fuzztime 2m -fuzzminimizetime 1s ./sql/parser

@@ -22,6 +22,8 @@ const postgresPackage = "postgresql=16"
 type PostgresOptions struct {
 	// Locale is one of the system's, such as "C.UTF-8".
 	Locale string
+	// Locales, such as "en_US.UTF-8", are made available to the cluster even if the system lacks them.
+	Locales []string
 	// Settings are name=value.
 	Settings []string
 }
@@ -32,6 +34,7 @@ type Postgres struct {
 	*Process
 	bin, dir  string
 	settings  []string
+	env       []string
 	owner     *syscall.Credential
 	databases atomic.Int32
 }
@@ -41,6 +44,9 @@ func LaunchPostgres(options PostgresOptions) (*Postgres, error) {
 	p := &Postgres{settings: options.Settings}
 	var err error
 	if p.bin, err = Install(postgresPackage); err != nil {
+		return nil, err
+	}
+	if p.env, err = localeEnv(options.Locales); err != nil {
 		return nil, err
 	}
 	if p.dir, err = os.MkdirTemp("", "pgweir-postgres"); err != nil {
@@ -106,6 +112,7 @@ func (p *Postgres) dropPrivileges() error {
 func (p *Postgres) command(program string, args ...string) *exec.Cmd {
 	command := Command(filepath.Join(p.bin, program), args...)
 	command.Dir, command.SysProcAttr = p.dir, &syscall.SysProcAttr{Credential: p.owner}
+	command.Env = append(command.Env, p.env...)
 	return command
 }
 

@@ -1,0 +1,117 @@
+// Package differential_test runs queries on PostgreSQL and on the gateway, and requires the same answers.
+//
+// The queries come from the files in cases, and from package sqlgen. They name the tables of fixture/a.sql
+// and fixture/b.sql as a.t and b.v, which a placement makes mean either two schemas or two catalogs.
+package differential_test
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/pgweir/pgweir/test/internal/harness"
+	"github.com/pgweir/pgweir/test/internal/oracle"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// placement is one way to put the fixture behind a gateway.
+type placement struct {
+	name string
+	// share is how many of the generated queries it gets, in proportion.
+	share int
+	// open mounts the tables, and returns a session that sees them.
+	open func(*testing.T, *harness.Gateway) *harness.Conn
+}
+
+var placements = []placement{
+	{"one source", 1, oneSource},
+	{"two sources", 4, twoSources},
+	{"pushdown off", 4, pushdownOff},
+	{"other locale", 1, otherLocale},
+}
+
+func oneSource(t *testing.T, g *harness.Gateway) *harness.Conn {
+	g.Mount(t, "whole", "POSTGRES", harness.SharedPostgres(t).URL(wholeDatabase(t)))
+	return g.Connect(t, "whole")
+}
+
+func twoSources(t *testing.T, g *harness.Gateway) *harness.Conn {
+	pg := harness.SharedPostgres(t)
+	// A small table that claims to be large is sent join keys, and still costs nothing to read.
+	const inflate = "UPDATE pg_class SET reltuples = 100000 WHERE oid = 'w'::regclass"
+	g.Mount(t, "a", "POSTGRES", pg.URL(pg.NewDatabase(t, fixture(t, "a"))))
+	g.Mount(t, "b", "POSTGRES", pg.URL(pg.NewDatabase(t, fixture(t, "b")+inflate)))
+	return g.Connect(t, "gateway")
+}
+
+func pushdownOff(t *testing.T, g *harness.Gateway) *harness.Conn {
+	conn := oneSource(t, g)
+	conn.Exec("SET gateway.pushdown = off")
+	return conn
+}
+
+// otherLocale is one source in which text, dates and times would all behave differently if the gateway let them.
+func otherLocale(t *testing.T, g *harness.Gateway) *harness.Conn {
+	pg := harness.StartPostgres(t, harness.PostgresOptions{Locale: "en_US.UTF-8", Locales: []string{"en_US.UTF-8", "tr_TR.UTF-8"}})
+	name, admin := pg.NewDatabase(t, bothSchemas(t)+`
+		CREATE COLLATION turkish (locale = 'tr_TR.UTF-8');
+		ALTER TABLE a.t ALTER vc TYPE varchar(8) COLLATE turkish;
+		ALTER TABLE a.u ALTER s TYPE text COLLATE "C";
+		ALTER TABLE b.v ALTER s TYPE text COLLATE turkish, ALTER sa TYPE text[] COLLATE turkish;
+		ANALYZE`), pg.Connect(t, "postgres")
+	for _, setting := range []string{"TimeZone = 'Asia/Kathmandu'", "DateStyle = 'German'", "IntervalStyle = 'iso_8601'", "extra_float_digits = -3"} {
+		admin.Exec("ALTER DATABASE " + name + " SET " + setting)
+	}
+	g.Mount(t, "abroad", "POSTGRES", pg.URL(name))
+	return g.Connect(t, "abroad")
+}
+
+func fixture(t *testing.T, name string) string {
+	script, err := os.ReadFile("fixture/" + name + ".sql")
+	harness.Must(t, err)
+	return string(script)
+}
+
+func bothSchemas(t *testing.T) (script string) {
+	for _, schema := range []string{"a", "b"} {
+		script += fmt.Sprintf("CREATE SCHEMA %s; SET search_path = %[1]s;\n%s", schema, fixture(t, schema))
+	}
+	return script
+}
+
+func wholeDatabase(t *testing.T) string {
+	return harness.SharedPostgres(t).NewDatabase(t, bothSchemas(t))
+}
+
+// side is a session on one of the servers that are compared.
+type side struct {
+	placement
+	*harness.Conn
+	log func() string
+}
+
+func openReference(t *testing.T) side {
+	pg := harness.SharedPostgres(t)
+	conn := pg.Connect(t, wholeDatabase(t))
+	conn.Exec("SET jit = off")
+	return side{placement{name: "PostgreSQL"}, conn, pg.Log}
+}
+
+// openPlacements starts a gateway for each placement.
+func openPlacements(t *testing.T) (sides []side) {
+	for _, p := range placements {
+		g := harness.StartGateway(t, harness.GatewayOptions{})
+		sides = append(sides, side{p, p.open(t, g), g.Log})
+	}
+	return sides
+}
+
+func (s side) ask(t *testing.T, query string, format oracle.Format) oracle.Answer {
+	t.Helper()
+	answer, err := oracle.Ask(s.PgConn, query, format)
+	if err != nil {
+		t.Fatalf("%s was lost: %v\n%s\n%.4000s", s.name, err, query, s.log())
+	}
+	return answer
+}
