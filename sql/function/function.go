@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/types"
+	"github.com/pgweir/pgweir/sql/types/numeric"
 )
 
 // Kind is how a function is called.
@@ -115,6 +116,9 @@ type Function struct {
 	// start with its direct arguments; rows[0] is an extra one, with those and then NULLs, so that
 	// an empty group has them too.
 	Fold func(c *Call, rows [][]types.Datum) (types.Datum, error)
+	// FromSums, if set, gives what Fold gives for integers or numerics, from the count, the sum and the sum of
+	// squares of those that are not NULL. It spares the engine keeping each group's rows.
+	FromSums func(count int64, sum, squares numeric.Value) (types.Datum, error)
 
 	// Spellings maps a dialect to a template that gives exactly PostgreSQL's result there.
 	// $1, $2… stand for the arguments, $* for all of them and $t for the result type; an aggregate or window function

@@ -100,14 +100,11 @@ func (q *Query) attempt(n plan.Node, prefix string, hopeful bool) (*Rows, error)
 
 func (q *Query) prepare(program *lower.Program) error {
 	// A feed arrives on one thread, and a second would only spin while it waits.
-	threads, windows := 1, "window"
+	threads := 1
 	if q.alone && !program.InOrder && len(program.Feeds) == 0 && len(q.tables) > 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	if program.RowByRowWindows {
-		windows = "separate"
-	}
-	err := errors.Join(q.set("threads", strconv.Itoa(threads)), q.set("debug_window_mode", windows))
+	err := q.set("threads", strconv.Itoa(threads))
 	for _, k := range program.Kernels {
 		err = errors.Join(err, q.register(k))
 	}

@@ -15,7 +15,11 @@ import (
 type DB struct {
 	database api.Database
 	conn     api.Connection
+	// abandoned is nil, or closes when DuckDB has finished planning a statement that nobody waits for any more.
+	abandoned <-chan struct{}
 }
+
+var errAbandoned = &Error{"the instance is still planning a cancelled statement"}
 
 // Error is DuckDB's own message, which starts with its kind, as in "Binder Error: …".
 type Error struct{ Message string }
@@ -46,8 +50,18 @@ func Open(settings map[string]string) (*DB, error) {
 
 // Close frees the instance and removes its spill files.
 func (db *DB) Close() {
-	api.Disconnect(&db.conn)
-	api.Close(&db.database)
+	free := func() {
+		api.Disconnect(&db.conn)
+		api.Close(&db.database)
+	}
+	if db.abandoned == nil {
+		free()
+		return
+	}
+	go func() {
+		<-db.abandoned
+		free()
+	}()
 }
 
 // Exec runs a statement to its end.
@@ -69,11 +83,15 @@ type Result struct {
 
 // Query starts a statement, which ctx can interrupt until the result is closed.
 func (db *DB) Query(ctx context.Context, sql string) (*Result, error) {
+	if db.abandoned != nil {
+		return nil, errAbandoned
+	}
 	r := &Result{unwatch: db.watch(ctx)}
-	var err error
-	if api.Prepare(db.conn, sql, &r.statement) != api.StateSuccess {
-		err = &Error{api.PrepareError(r.statement)}
-	} else if api.ExecutePreparedStreaming(r.statement, &r.result) != api.StateSuccess { //nolint:staticcheck // the only call that streams
+	err := db.prepare(ctx, sql, r)
+	if db.abandoned != nil {
+		return nil, err
+	}
+	if err == nil && api.ExecutePreparedStreaming(r.statement, &r.result) != api.StateSuccess { //nolint:staticcheck // the only call that streams
 		err = &Error{api.ResultError(&r.result)}
 	}
 	if err != nil {
@@ -81,6 +99,38 @@ func (db *DB) Query(ctx context.Context, sql string) (*Result, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// prepare plans r's statement. Parts of DuckDB's planner ignore an interrupt, so soon after ctx ends
+// the caller stops waiting: r then closes by itself, and the instance is good only for Close.
+func (db *DB) prepare(ctx context.Context, sql string, r *Result) error {
+	const grace = 200 * time.Millisecond
+	var err error
+	prepared := make(chan struct{})
+	go func() {
+		defer close(prepared)
+		if api.Prepare(db.conn, sql, &r.statement) != api.StateSuccess {
+			err = &Error{api.PrepareError(r.statement)}
+		}
+	}()
+	select {
+	case <-prepared:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case <-prepared:
+		return err
+	case <-time.After(grace):
+	}
+	closed := make(chan struct{})
+	db.abandoned = closed
+	go func() {
+		defer close(closed)
+		<-prepared
+		r.Close()
+	}()
+	return errAbandoned
 }
 
 // watch interrupts the connection once ctx ends. It repeats, since each phase of a query clears the flag.

@@ -93,6 +93,7 @@ func (s *String) Bytes() []byte {
 // as if it were a single string, and points each row into that copy.
 func (v Vector) PutStrings(offsets []int32, data []byte) error {
 	out := Slice[String](v)
+	first, last := offsets[0], offsets[len(out)] // a slice of a larger batch shares its data
 	var base uintptr
 	for i := range out {
 		value := data[offsets[i]:offsets[i+1]]
@@ -102,12 +103,12 @@ func (v Vector) PutStrings(offsets []int32, data []byte) error {
 			continue
 		}
 		if base == 0 {
-			if !C.pgweir_assign_string(v.vector.Ptr, C.uint64_t(i), (*C.char)(unsafe.Pointer(&data[0])), C.uint64_t(len(data))) {
+			if !C.pgweir_assign_string(v.vector.Ptr, C.uint64_t(i), (*C.char)(unsafe.Pointer(&data[first])), C.uint64_t(last-first)) {
 				return ErrOutOfMemory
 			}
 			base = out[i].data
 		}
-		out[i] = String{size: uint32(len(value)), prefix: [4]byte(value), data: base + uintptr(offsets[i])}
+		out[i] = String{size: uint32(len(value)), prefix: [4]byte(value), data: base + uintptr(offsets[i]-first)}
 	}
 	return nil
 }

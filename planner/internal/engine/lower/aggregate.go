@@ -1,7 +1,9 @@
 package lower
 
 import (
+	"encoding/binary"
 	"slices"
+	"sync/atomic"
 
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/function"
@@ -70,7 +72,10 @@ func (a *arguments) filtered(e plan.Expr, call *plan.AggregateCall) plan.Expr {
 }
 
 func (l *lowerer) aggregate(n *plan.Aggregate) plan.Node {
+	before := l.orderSeen
+	l.orderSeen = slices.ContainsFunc(n.Outputs, seesOrder)
 	args := l.argumentsOver(n.Input)
+	l.orderSeen = before
 	lowered, keyOf := &plan.Aggregate{Input: args.project}, map[plan.ColumnID]plan.ColumnID{}
 	for _, key := range n.Keys {
 		value := args.column(key.Expr)
@@ -124,6 +129,8 @@ func (a *arguments) nativeAggregate(e *plan.AggregateCall, agg aggregator) plan.
 	switch {
 	case len(e.Args) == 0 && name != "":
 		return agg.call(name, e.T)
+	case usesSums(e):
+		return a.fromSums(e, agg)
 	case name == "" && role == function.NoRole:
 		return nil
 	}
@@ -138,10 +145,33 @@ func (a *arguments) nativeAggregate(e *plan.AggregateCall, agg aggregator) plan.
 			return agg.call(name, t, arg)
 		}
 		a.InOrder = true
-		return agg.call("arg_"+name, t, arg, a.key(arg))
+		if t.OID == types.Bpchar {
+			return agg.call("arg_"+name, t, arg, a.key(arg))
+		}
+		return agg.call("arg_"+name, t, arg, a.keyPreferringLast(arg, role == function.Max))
 	}
 	if agg.distinct = e.Distinct; e.Distinct {
 		arg = a.groupKey(arg)
 	}
 	return cast(agg.call(name, e.T, arg), e.T)
+}
+
+// keyPreferringLast returns keys among which the last of several equal values is the extreme one, as in
+// PostgreSQL's min and max of all types but char(n): min(1.0, 1.00) is 1.00.
+func (l *lowerer) keyPreferringLast(e plan.Expr, rising bool) plan.Expr {
+	var seen atomic.Uint64
+	codec := e.Type().Codec()
+	return l.mapValue(e, types.Of(types.Bytea), func(d types.Datum) (types.Datum, error) {
+		n := seen.Add(1)
+		if !rising {
+			n = ^n
+		}
+		return binary.BigEndian.AppendUint64(codec.AppendKey(nil, d), n), nil
+	})
+}
+
+// seesOrder reports whether an aggregate's result shows in which order its rows came.
+func seesOrder(o plan.Output) bool {
+	call, ok := o.Expr.(*plan.AggregateCall)
+	return ok && call.Func.Kind == function.Aggregate && foldsInGo(call) && len(call.Order) == 0 && !call.Distinct
 }

@@ -8,13 +8,12 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
 // expr lowers an expression. The result is held as heldType says.
 func (l *lowerer) expr(e plan.Expr) plan.Expr {
-	e = l.deferRowCounts(e)
+	e = l.lazySubqueries(e)
 	if deeperThan(maxNativeDepth, e) {
 		return l.inGo(e)
 	}
@@ -118,7 +117,7 @@ func (l *lowerer) parameterize(exprs []plan.Expr) (bodies []plan.Expr, columns [
 	bound := plan.ColumnSet{}
 	var visit func(plan.Expr) plan.Expr
 	visit = func(e plan.Expr) plan.Expr {
-		switch e := l.deferRowCounts(e).(type) {
+		switch e := l.lazySubqueries(e).(type) {
 		case *plan.Let:
 			bound[e.ID] = true
 			return plan.MapOperands(e, visit)
@@ -156,63 +155,6 @@ func (l *lowerer) subquery(e *plan.Subquery) plan.Expr {
 		lowered.Test = l.expr(e.Test)
 	}
 	return lowered
-}
-
-// deferRowCounts rewrites the scalar subqueries in a conditional. DuckDB runs them for every row,
-// so the error for a second row must wait until a branch reads the value.
-func (l *lowerer) deferRowCounts(e plan.Expr) plan.Expr {
-	switch e.(type) {
-	case *plan.Case, *plan.Coalesce, *plan.Logic:
-	default:
-		return e
-	}
-	return plan.TransformExpr(e, func(e plan.Expr) plan.Expr {
-		sub, ok := e.(*plan.Subquery)
-		if !ok || sub.Kind != plan.ScalarSubquery || atMostOneRow(sub.Plan) {
-			return e
-		}
-		counted := types.RecordOf(types.Field{Type: sub.Type()}, types.Field{Type: bigint()})
-		first := l.names.Output("first", &plan.AggregateCall{
-			Func: &function.Function{Kind: function.Aggregate, Name: "first and count", Fold: firstAndCount},
-			Args: []plan.Expr{sub.Plan.Columns()[0].Ref()}, T: counted,
-		})
-		rows := &plan.Limit{Input: sub.Plan, Count: plan.Int(2), Offset: plan.Null(bigint())}
-		value := &plan.Subquery{Plan: &plan.Aggregate{Input: rows, Outputs: []plan.Output{first}}}
-		return &plan.Call{Func: &function.Function{Name: "only row", Eval: function.Of1(onlyRow)}, Args: []plan.Expr{value}, T: sub.Type()}
-	})
-}
-
-func firstAndCount(_ *function.Call, rows [][]types.Datum) (types.Datum, error) {
-	if len(rows) == 0 {
-		return types.Row{nil, int64(0)}, nil
-	}
-	return types.Row{rows[0][0], int64(len(rows))}, nil
-}
-
-func onlyRow(counted types.Row) (types.Datum, error) {
-	if counted[1].(int64) > 1 {
-		return nil, TooManyRows()
-	}
-	return counted[0], nil
-}
-
-// TooManyRows is the error of a scalar subquery with a second row.
-func TooManyRows() error {
-	return sqlerr.New(sqlerr.CardinalityViolation, "more than one row returned by a subquery used as an expression")
-}
-
-func atMostOneRow(n plan.Node) bool {
-	switch n := n.(type) {
-	case *plan.Project, *plan.Filter, *plan.Sort:
-		return atMostOneRow(n.Children()[0])
-	case *plan.Aggregate:
-		return len(n.Keys) == 0 && n.Sets == nil
-	case *plan.Limit:
-		return plan.SameExpr(n.Count, plan.Int(1))
-	case *plan.Values:
-		return len(n.Rows) <= 1
-	}
-	return false
 }
 
 // condition lowers a WHERE or ON condition. DuckDB orders conjuncts as it likes, so those that

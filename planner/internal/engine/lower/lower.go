@@ -31,8 +31,6 @@ type Program struct {
 	Feeds   []*Feed
 	// InOrder says that the answer depends on the order in which rows arrive, so one thread must run it.
 	InOrder bool
-	// RowByRowWindows says that each window frame must be added up from its first row, as floats round.
-	RowByRowWindows bool
 }
 
 // Kernel is Go code behind a DuckDB function. Kernels of one result type and volatility share that function,
@@ -84,6 +82,8 @@ type lowerer struct {
 	ctes map[plan.CTEID][]plan.Column
 	// hopeful is Compile's argument. summing says that an aggregate's arguments are being lowered.
 	hopeful, summing bool
+	// orderSeen says that an aggregate above shows the order of the rows being lowered.
+	orderSeen bool
 }
 
 type refusal struct{ err error }

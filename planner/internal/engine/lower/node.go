@@ -44,9 +44,7 @@ func (l *lowerer) lowerNode(n plan.Node) plan.Node {
 		}
 		return project
 	case *plan.Join:
-		if n.Kind == plan.LeftJoin && plan.HasSubquery(n.Cond) { // DuckDB takes a subquery there only in this form
-			n = &plan.Join{Kind: n.Kind, Left: n.Left, Right: plan.Where(n.Right, n.Cond), Cond: plan.Bool(true)}
-		}
+		n = l.plainOuterJoin(n)
 		left, right := l.node(n.Left), l.node(n.Right)
 		return &plan.Join{Kind: n.Kind, Left: left, Right: right, Cond: l.condition(n.Cond, true)}
 	case *plan.Aggregate:
@@ -59,6 +57,9 @@ func (l *lowerer) lowerNode(n plan.Node) plan.Node {
 		input := l.node(n.Input)
 		return &plan.Sort{Input: input, Keys: l.sortKeys(n.Keys)}
 	case *plan.Limit:
+		if len(plan.Reads(n.Exprs()...)) > 0 {
+			return l.node(l.numberedLimit(n))
+		}
 		input := l.node(n.Input)
 		return &plan.Limit{Input: input, Count: l.limit(n.Count, false), Offset: l.limit(n.Offset, true)}
 	case *plan.SetOp:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -23,10 +24,26 @@ func (l *lowerer) setOp(n *plan.SetOp) plan.Node {
 		inputs[i] = l.holding(inputs[i], input.Columns(), shared)
 	}
 	lowered := &plan.SetOp{Kind: n.Kind, All: n.All, Inputs: inputs, Cols: retyped(n.Cols, shared)}
+	if n.Kind == plan.Union && n.All && l.orderSeen {
+		return l.inTurn(lowered)
+	}
 	if n.Kind == plan.Union && n.All || !slices.ContainsFunc(shared, needsGroupKey) {
 		return lowered
 	}
 	return l.setOpByKeys(lowered)
+}
+
+// inTurn returns the rows of a lowered UNION ALL input by input, as PostgreSQL does and DuckDB need not.
+func (l *lowerer) inTurn(n *plan.SetOp) plan.Node {
+	turn, row := l.names.Column("turn", bigint()), l.names.Column("row", bigint())
+	all := &plan.SetOp{Kind: plan.Union, All: true, Cols: append(slices.Clip(n.Cols), turn, row)}
+	for i, input := range n.Inputs {
+		all.Inputs = append(all.Inputs, &plan.Window{Input: input, Outputs: []plan.Output{
+			l.names.Output("turn", plan.Int(int64(i))),
+			l.names.Output("row", aggregator{over: wholeWindow()}.window("row_number", bigint())),
+		}})
+	}
+	return &plan.Sort{Input: all, Keys: []plan.SortKey{{Expr: turn.Ref()}, {Expr: row.Ref()}}}
 }
 
 func needsGroupKey(t types.Type) bool { return !groupsItself(t) }
@@ -44,14 +61,8 @@ func (l *lowerer) setOpByKeys(n *plan.SetOp) plan.Node {
 	for _, c := range n.Cols {
 		keys = append(keys, l.groupKey(c.Ref()))
 	}
-	over := func(partition ...plan.Expr) *plan.WindowSpec {
-		return &plan.WindowSpec{
-			Partition: partition, Mode: plan.FrameRows,
-			Start: plan.FrameBound{Side: plan.Preceding}, End: plan.FrameBound{Side: plan.Following},
-		}
-	}
-	number := l.names.Output("number", aggregator{over: over(append(slices.Clip(keys), second.Ref())...)}.window("row_number", bigint()))
-	others := l.names.Output("others", aggregator{over: over(keys...), filter: second.Ref()}.call("count", bigint()))
+	number := l.names.Output("number", aggregator{over: wholeWindow(append(slices.Clip(keys), second.Ref())...)}.window("row_number", bigint()))
+	others := l.names.Output("others", aggregator{over: wholeWindow(keys...), filter: second.Ref()}.call("count", bigint()))
 	kept := map[plan.SetOpKind]map[bool]string{
 		plan.Union:     {false: "$1 = 1"},
 		plan.Intersect: {false: "$1 = 1 AND $2 > 0", true: "$1 <= $2"},
@@ -64,9 +75,30 @@ func (l *lowerer) setOpByKeys(n *plan.SetOp) plan.Node {
 
 func (l *lowerer) recursive(n *plan.Recursive) plan.Node {
 	held := columnTypes(n.Cols)
-	if i := slices.IndexFunc(held, needsGroupKey); i >= 0 && !n.All {
-		refuse("a recursive UNION without ALL over type %s", held[i])
-	}
 	l.ctes[n.ID] = n.Cols
-	return n.WithChildren([]plan.Node{l.positional(n.Anchor, held), l.positional(n.Step, held)})
+	lowered := n.WithChildren([]plan.Node{l.positional(n.Anchor, held), l.positional(n.Step, held)})
+	if n.All || !slices.ContainsFunc(held, needsGroupKey) {
+		return lowered
+	}
+	// DuckDB drops a row that has the same bytes as an earlier one. That is right unless two rows that it kept are equal.
+	var keys []plan.Expr
+	for _, c := range n.Cols {
+		keys = append(keys, l.groupKey(c.Ref()))
+	}
+	copies := l.names.Output("copies", aggregator{over: wholeWindow(keys...)}.call("count", bigint()))
+	alone := l.mapValue(copies.Ref(), boolean(), func(d types.Datum) (types.Datum, error) {
+		if d != int64(1) {
+			return nil, sqlerr.Unsupported("a recursive UNION of values that are equal but print differently")
+		}
+		return true, nil
+	})
+	return plan.Where(&plan.Window{Input: lowered, Outputs: []plan.Output{copies}}, alone)
+}
+
+// wholeWindow is a window whose frame is the whole partition.
+func wholeWindow(partition ...plan.Expr) *plan.WindowSpec {
+	return &plan.WindowSpec{
+		Partition: partition, Mode: plan.FrameRows,
+		Start: plan.FrameBound{Side: plan.Preceding}, End: plan.FrameBound{Side: plan.Following},
+	}
 }

@@ -24,7 +24,7 @@ func (l *lowerer) sum(e *plan.AggregateCall, agg aggregator, arg plan.Expr) plan
 	d, decimal := digitsOf(t)
 	var total plan.Expr
 	switch {
-	case t.OID == types.Float8 && !e.Distinct && len(e.Order) == 0:
+	case t.OID == types.Float8 && !e.Distinct && len(e.Order) == 0 && agg.over == nil: // DuckDB adds a frame in parts
 		return l.sumFloats(agg, arg, average)
 	case optimizer.IsInteger(t) && e.T.OID == types.Int8:
 		return cast(agg.call("sum", e.T, arg), e.T)
@@ -96,7 +96,6 @@ func (l *lowerer) sumNumerics(agg aggregator, arg plan.Expr) plan.Expr {
 // sumFloats adds in the order of the rows, as PostgreSQL does, and tells an overflow from an infinite input.
 func (l *lowerer) sumFloats(agg aggregator, arg plan.Expr, average bool) plan.Expr {
 	l.InOrder = true
-	l.RowByRowWindows = l.RowByRowWindows || agg.over != nil && !wholePartition(agg.over)
 	t := arg.Type()
 	finish := func(row []types.Datum) (types.Datum, error) {
 		if row[0] == nil {
@@ -104,13 +103,43 @@ func (l *lowerer) sumFloats(agg aggregator, arg plan.Expr, average bool) plan.Ex
 		}
 		sum := row[0].(float64)
 		if (math.IsInf(sum, 0) || math.IsNaN(sum)) && row[1] == true {
-			return nil, sqlerr.New(sqlerr.NumericValueOutOfRange, "value out of range: overflow")
+			return nil, floatOverflow()
 		}
 		if average {
 			sum /= float64(row[2].(int64))
+		} else if row[3] == true { // DuckDB starts from 0, which loses the sign of -0
+			sum = math.Copysign(sum, -1)
 		}
 		return sum, nil
 	}
 	finite := agg.call("bool_and", boolean(), native("isfinite($1)", boolean(), arg))
-	return l.apply(t, finish, agg.call("sum", t, arg), finite, agg.call("count", bigint(), arg))
+	negative := agg.call("bool_and", boolean(), native("signbit($1)", boolean(), arg))
+	return l.apply(t, finish, agg.call("sum", t, arg), finite, agg.call("count", bigint(), arg), negative)
+}
+
+// fromSums lowers a variance or its kin, by way of the exact sums of the values and of their squares.
+func (a *arguments) fromSums(e *plan.AggregateCall, agg aggregator) plan.Expr {
+	exact := types.Of(types.Numeric)
+	x := e.Args[0]
+	if x.Type().OID != types.Numeric {
+		x = &plan.Call{Func: &function.Function{Name: "numeric", Role: function.Widen, Strict: true, Eval: function.Pure1(numeric.FromInt)}, Args: e.Args, T: exact}
+	}
+	times := &function.Function{Name: "*", Role: function.Multiply, Strict: true, Eval: function.Of2(numeric.Value.Mul)}
+	sum := &plan.AggregateCall{Func: &function.Function{Role: function.Sum}, T: exact, Filter: e.Filter, Over: e.Over}
+	value := a.filtered(x, sum)
+	square := a.filtered(&plan.Call{Func: times, Args: []plan.Expr{x, x}, T: exact}, sum)
+	return a.apply(e.T, func(row []types.Datum) (types.Datum, error) {
+		if row[1] == nil {
+			return nil, nil
+		}
+		return e.Func.FromSums(row[0].(int64), row[1].(numeric.Value), row[2].(numeric.Value))
+	}, agg.call("count", bigint(), value), a.sum(sum, agg, value), a.sum(sum, agg, square))
+}
+
+func usesSums(e *plan.AggregateCall) bool {
+	return e.Func.FromSums != nil && !e.Distinct && !plan.IsVolatile(e)
+}
+
+func floatOverflow() error {
+	return sqlerr.New(sqlerr.NumericValueOutOfRange, "value out of range: overflow")
 }

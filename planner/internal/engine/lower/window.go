@@ -10,6 +10,9 @@ import (
 )
 
 func (l *lowerer) window(n *plan.Window) plan.Node {
+	if linear := l.withoutLongFrames(n); linear != nil {
+		return l.node(linear)
+	}
 	args := l.argumentsOver(n.Input)
 	lowered := &plan.Window{Input: args.project}
 	// Calls over one window must get the same keys, or DuckDB would sort, and break ties, anew for each.
@@ -82,11 +85,4 @@ func (a *arguments) windowFunction(e *plan.AggregateCall, agg aggregator) plan.E
 		return value
 	}
 	return native("(CASE WHEN $1 IS NOT NULL THEN $2 END)", t, position, value)
-}
-
-func wholePartition(spec *plan.WindowSpec) bool {
-	open := func(b plan.FrameBound) bool {
-		return b.Offset == nil && (b.Side != plan.CurrentRow || spec.Mode != plan.FrameRows && len(spec.Order) == 0)
-	}
-	return open(spec.Start) && open(spec.End) && spec.Exclude == ""
 }

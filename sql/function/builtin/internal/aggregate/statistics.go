@@ -18,7 +18,9 @@ func registerStatistics(t define.Table) {
 		"var_pop": {}, "var_samp": {sample: 1}, "variance": {sample: 1},
 		"stddev_pop": {root: true}, "stddev_samp": {sample: 1, root: true}, "stddev": {sample: 1, root: true},
 	} {
-		t.Aggregate(overloads(name, "int2", "int4", "int8", "numeric"), over(s.exact))
+		for _, f := range t.Aggregate(overloads(name, "int2", "int4", "int8", "numeric"), over(s.exact)) {
+			f.FromSums = s.fromSums
+		}
 		t.Aggregate(overloads(name, "float4", "float8"), over(s.float))
 	}
 	for name, final := range map[string]func(p pairs) (result float64, defined bool){
@@ -75,27 +77,34 @@ func (s spread) float(_ *function.Call, values []float64) (types.Datum, error) {
 }
 
 func (s spread) exact(_ *function.Call, values []types.Datum) (types.Datum, error) {
-	n, scale := int64(len(values)), 0
+	sum, squares := numeric.FromInt(0), numeric.FromInt(0)
+	for _, v := range values {
+		x := toNumeric(v)
+		square, err := x.Mul(x)
+		var sumErr, squaresErr error
+		sum, sumErr = sum.Add(x)
+		squares, squaresErr = squares.Add(square)
+		if err := cmp.Or(err, sumErr, squaresErr); err != nil {
+			return nil, err
+		}
+	}
+	return s.fromSums(int64(len(values)), sum, squares)
+}
+
+func (s spread) fromSums(n int64, sum, squares numeric.Value) (types.Datum, error) {
 	if n <= int64(s.sample) {
 		return nil, nil
 	}
-	for _, v := range values {
-		if !toNumeric(v).IsFinite() {
-			return numeric.NaN(), nil
-		}
-		scale = max(scale, toNumeric(v).Scale())
+	if !sum.IsFinite() {
+		return numeric.NaN(), nil
 	}
-	var sum, squares big.Int
-	for _, v := range values {
-		x := toNumeric(v).Round(scale).Coefficient()
-		sum.Add(&sum, x)
-		squares.Add(&squares, x.Mul(x, x))
-	}
-	squares.Mul(&squares, big.NewInt(n))
-	if squares.Sub(&squares, sum.Mul(&sum, &sum)).Sign() == 0 {
+	scale, total := 2*sum.Scale(), sum.Coefficient()
+	excess := new(big.Int).Mul(squares.Round(scale).Coefficient(), big.NewInt(n))
+	if excess.Sub(excess, new(big.Int).Mul(total, total)).Sign() <= 0 {
 		return numeric.FromInt(0), nil
 	}
-	variance, err := numeric.New(&squares, 2*scale).Div(numeric.FromInt(n * (n - int64(s.sample))))
+	pairs := new(big.Int).Mul(big.NewInt(n), big.NewInt(n-int64(s.sample)))
+	variance, err := numeric.New(excess, scale).Div(numeric.New(pairs, 0))
 	if err != nil || !s.root {
 		return variance, err
 	}
