@@ -35,6 +35,9 @@ type Binder struct {
 
 	names   plan.Namer
 	lastCTE plan.CTEID
+	left    budget
+	// collation is the one that the statement has named so far.
+	collation string
 	// owners says to which query level a column of a FROM item or an aggregate belongs.
 	owners map[plan.ColumnID]*level
 }
@@ -55,7 +58,7 @@ func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
 			panic(r)
 		}
 	}()
-	b.owners = map[plan.ColumnID]*level{}
+	b.owners, b.left = map[plan.ColumnID]*level{}, budgetFor(unbound.Text)
 	root := &scope{Binder: b, rules: overload.Rules{Registry: b.Functions}}
 	return root.subquery(unbound.Tree.(*pg.Node)), nil
 }

@@ -56,14 +56,21 @@ func (o *Optimizer) push(n plan.Node, conds []plan.Expr) plan.Node {
 		passes = func(e plan.Expr) bool { return onPartition(e) && treatsEqualsAlike(e) }
 	}
 	var above, below []plan.Expr
+	fenced := false
 	for _, cond := range conds {
-		if passes != nil && passes(cond) {
-			below = append(below, plan.Conjuncts(plan.Substitute(cond, definitions))...)
-		} else {
+		if passes == nil || !passes(cond) {
 			above = append(above, cond)
+		} else if pushed := plan.Substitute(cond, definitions); IsLarge(pushed) && size(pushed) > size(cond) {
+			above, fenced = append(above, cond), true
+		} else {
+			below = append(below, plan.Conjuncts(pushed)...)
 		}
 	}
-	return plan.Where(plan.MapChildren(n, func(child plan.Node) plan.Node { return o.push(child, below) }), above...)
+	n = plan.MapChildren(n, func(child plan.Node) plan.Node { return o.push(child, below) })
+	if fenced { // OFFSET 0 keeps whoever runs the plan from pushing it after all
+		n = &plan.Limit{Input: n, Count: plan.Null(plan.Int(0).Type()), Offset: plan.Int(0)}
+	}
+	return plan.Where(n, above...)
 }
 
 // copyable returns the outputs whose expressions may be computed once more, in a condition.

@@ -40,7 +40,7 @@ func mergeProjects(n plan.Node) plan.Node {
 	insideSubquery := slices.ContainsFunc(outer.Outputs, func(o plan.Output) bool { return plan.HasSubquery(o.Expr) })
 	for _, o := range inner.Outputs {
 		_, constant := o.Expr.(*plan.Const)
-		movable := uses[o.ID] == 1 && (renames || !insideSubquery && !plan.IsVolatile(o.Expr) && !plan.HasSubquery(o.Expr))
+		movable := uses[o.ID] == 1 && (renames || !insideSubquery && !IsLarge(o.Expr) && !plan.IsVolatile(o.Expr) && !plan.HasSubquery(o.Expr))
 		if !movable && !constant && !isColumn(o.Expr) {
 			return n
 		}
