@@ -104,7 +104,7 @@ func (w *writer) valuesList(n *plan.Values) *block {
 		}
 		cells := w.exprs(row)
 		for j, cell := range cells {
-			if cell.collation != "" {
+			if cell.collation != "" && w.text != alwaysBytes {
 				cells[j].sql = "(" + cell.sql + ` COLLATE "default")`
 			}
 		}

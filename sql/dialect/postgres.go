@@ -1,11 +1,14 @@
 package dialect
 
 import (
+	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/types"
+	"github.com/pgweir/pgweir/sql/types/datetime"
 )
 
 // PostgresServer holds the facts about a PostgreSQL source that decide what it may be sent.
@@ -23,7 +26,7 @@ func Postgres(server PostgresServer) *Dialect {
 	d := &Dialect{
 		name: function.Postgres, features: append(sharedFeatures(), arrays), text: collatedBytes,
 		// A source forgets the field names of a row that it builds, and cannot read one back from text.
-		computes: func(t types.Type) bool { return t.Scalar().OID != types.Record && t.OID != types.Void },
+		computes: func(t types.Type) bool { return t.Scalar().OID != types.Record && t.OID != types.Void && t.Supported() },
 		lacks:    func(f *function.Function) bool { return server.Version < postgresSince(f) },
 		typeName: postgresType, literal: postgresLiteral,
 	}
@@ -67,5 +70,8 @@ func postgresLiteral(t types.Type, value types.Datum) string {
 	}
 	// The default format is ISO with offsets, which reads the same under any setting.
 	text := string(t.Codec().AppendText(nil, value, types.DefaultFormat()))
+	if v, ok := value.(datetime.Interval); ok && v.Micros == math.MinInt64 { // PostgreSQL cannot read how it prints this one
+		text = fmt.Sprintf("%+d mons %+d days %d us", v.Months, v.Days, v.Micros)
+	}
 	return "CAST(" + quoteText(text) + " AS " + postgresType(t) + ")"
 }

@@ -131,7 +131,7 @@ func (w *writer) open(b *block) *block {
 // detached renders a query whose columns meet those of other queries, where two collations would clash.
 func (w *writer) detached(n plan.Node) string {
 	b := w.node(n)
-	collated := func(c plan.Column) bool { return w.values[c.ID].collation != "" }
+	collated := func(c plan.Column) bool { return w.values[c.ID].collation != "" && w.text != alwaysBytes }
 	if b.groupBy != "" && slices.ContainsFunc(b.columns, collated) {
 		b = w.wrap(b)
 	}

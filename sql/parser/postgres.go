@@ -50,6 +50,7 @@ var grammarCodes = []struct {
 }{
 	{"frame ", sqlerr.WindowingError},
 	{"precision for type float", sqlerr.InvalidParameterValue},
+	{"unrecognized JSON encoding", sqlerr.InvalidParameterValue},
 	{"invalid byte sequence", sqlerr.CharacterNotInRepertoire},
 	{"current database cannot be changed", sqlerr.FeatureNotSupported},
 	{"UNIQUE predicate", sqlerr.FeatureNotSupported},
@@ -70,6 +71,9 @@ func grammarError(s Statement, err error) error {
 		if strings.HasPrefix(cause.Message, known.prefix) {
 			code = known.code
 		}
+	}
+	if cause.Message == "invalid Unicode escape" && cause.Funcname != "str_udeescape" { // in E'…', not in U&'…'
+		code = sqlerr.InvalidEscapeSequence
 	}
 	failure := sqlerr.New(code, "%s", cause.Message)
 	if cause.Cursorpos <= 0 {

@@ -26,6 +26,7 @@ var scalarCodecs = map[OID]Codec{
 	Int4:        intCodec{Int4, 4},
 	Int8:        intCodec{Int8, 8},
 	ObjectID:    oidCodec{intCodec{ObjectID, 4}},
+	RegType:     regTypeCodec{oidCodec{intCodec{ObjectID, 4}}},
 	Float4:      floatCodec{Float4, 32},
 	Float8:      floatCodec{Float8, 64},
 	Numeric:     numericCodec{},
@@ -65,9 +66,10 @@ func (t Type) Codec() Codec {
 	return unsupportedCodec{oid: t.OID}
 }
 
-// Supported reports whether values of the type exist here.
+// Supported reports whether values of the type can come from a source or a client. A regtype cannot,
+// though a query may compute one: only the server that made it knows its name.
 func (t Type) Supported() bool {
-	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil })
+	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil && oid != RegType })
 }
 
 // Ordered reports whether values of the type can be compared: all but json, void and what holds them.

@@ -7,7 +7,7 @@ import (
 // Datum is one immutable value, and nil is NULL. Its Type decides its Go type:
 //
 //	bool                                    bool
-//	int2, int4, int8, oid                   int64
+//	int2, int4, int8, oid, regtype          int64
 //	float4, float8                          float64 (a float4 is exactly representable as float32)
 //	numeric                                 numeric.Value
 //	text, varchar, char(n), name, json      string, valid UTF-8 without NUL; char(n) is padded

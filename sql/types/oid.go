@@ -32,6 +32,7 @@ const (
 	Timestamptz OID = 1184
 	Interval    OID = 1186
 	Numeric     OID = 1700
+	RegType     OID = 2206
 	Record      OID = 2249
 	Void        OID = 2278
 	UUID        OID = 2950

@@ -50,10 +50,15 @@ func checkDistinct(e *plan.AggregateCall, c *pg.FuncCall) {
 		requireOrder(arg.Type(), "equality", c.Args[i])
 	}
 	for i, key := range e.Order {
-		same := func(arg plan.Expr) bool {
-			return plan.SameExpr(arg, key.Expr) || plan.SameExpr(dropWidening(arg), key.Expr)
+		arg := -1
+		for j, written := range e.Args {
+			if c.Args[j].GetTypeCast() == nil {
+				written = dropWidening(written)
+			}
+			if plan.SameExpr(written, key.Expr) || c.AggOrder[i].GetSortBy().Node.GetTypeCast() == nil && plan.SameExpr(e.Args[j], key.Expr) {
+				arg = j
+			}
 		}
-		arg := slices.IndexFunc(e.Args, same)
 		if arg < 0 {
 			fail(c.AggOrder[i], sqlerr.InvalidColumnReference, "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
 		}

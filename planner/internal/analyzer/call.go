@@ -50,6 +50,11 @@ func (s *scope) call(c *pg.FuncCall) plan.Expr {
 	if chosen.Func.Kind == function.Hypothetical {
 		s.matchHypothetical(args, len(c.Args), c)
 	}
+	if chosen.Func.Result == types.RegType && slices.Equal(chosen.Declared, []types.OID{types.Any}) {
+		if answer := typeOfUntyped(args[0], c.Args[0]); answer != nil {
+			return answer
+		}
+	}
 	call := s.apply(chosen, args, c.Location)
 	if call.Spread = c.FuncVariadic && call.Func.Variadic == types.Any; call.Spread && !call.Args[len(args)-1].Type().IsArray() {
 		fail(c.Args[len(args)-1], sqlerr.DatatypeMismatch, "VARIADIC argument must be an array")
@@ -58,6 +63,18 @@ func (s *scope) call(c *pg.FuncCall) plan.Expr {
 		return s.aggregateCall(call, order, c)
 	}
 	return call
+}
+
+// typeOfUntyped answers pg_typeof where the function itself could not: it never sees a literal
+// without a type, nor of which table a record is a row.
+func typeOfUntyped(arg plan.Expr, node *pg.Node) plan.Expr {
+	if arg.Type().Scalar().OID == types.Record && node.GetRowExpr() == nil {
+		refuse(node, "pg_typeof of a record")
+	}
+	if arg.Type().OID == types.Unknown {
+		return &plan.Const{Value: int64(types.Unknown), T: types.Of(types.RegType)}
+	}
+	return nil
 }
 
 func (s *scope) callArguments(c *pg.FuncCall) (args []plan.Expr, names []string) {

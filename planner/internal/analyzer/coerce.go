@@ -54,6 +54,9 @@ func (s *scope) explicit(e plan.Expr, t types.Type, at place) plan.Expr {
 	if !s.rules.CanCast(e.Type().OID, t.OID, function.Explicit) {
 		fail(at, sqlerr.CannotCoerce, "cannot cast type %s to %s", e.Type().OID, t.OID)
 	}
+	if t.OID == types.Record && t.Fields != nil {
+		return s.castToRow(e, t, at)
+	}
 	if t.Scalar().OID == types.Record && e.Type().OID == t.OID {
 		return e
 	}
@@ -76,7 +79,7 @@ func (s *scope) convert(e plan.Expr, t types.Type, at place) plan.Expr {
 	switch {
 	case from.OID == t.OID:
 		return e
-	case !t.Supported():
+	case !computable(t):
 		refuse(at, "type %s", t.OID)
 	case from.OID == types.Unknown:
 		return s.typeLiteral(e, t)
@@ -84,6 +87,8 @@ func (s *scope) convert(e plan.Expr, t types.Type, at place) plan.Expr {
 	t = t.Unconstrained()
 	return &plan.Call{Func: s.castFunction(from, t, at), Args: []plan.Expr{e}, T: t}
 }
+
+func computable(t types.Type) bool { return t.Supported() || t.Scalar().OID == types.RegType }
 
 func (s *scope) castFunction(from, to types.Type, at place) *function.Function {
 	if cast := s.rules.Cast(from.OID, to.OID); cast != nil {
@@ -191,10 +196,15 @@ func (s *scope) typeNamed(name *pg.TypeName) types.Type {
 	last, builtin := builtinName(parts)
 	oid, found := types.ByName(last)
 	if !builtin || !found {
+		if row, isTable := s.rowType(parts, name.Location); isTable && len(name.ArrayBounds)+len(name.Typmods) == 0 {
+			return row
+		} else if isTable || parts[0] == "information_schema" {
+			refuse(name.Location, "this use of type %s", strings.Join(parts, "."))
+		}
 		raise(name.Location, sqlerr.New(sqlerr.UndefinedObject, "type %q does not exist", strings.Join(parts, ".")))
 	}
 	t := types.Of(oid)
-	if !t.Supported() || name.Setof {
+	if !computable(t) || name.Setof {
 		refuse(name.Location, "type %s", oid)
 	}
 	if len(name.Typmods) > 0 {

@@ -17,21 +17,40 @@ type cte struct {
 	// unavailable is why it cannot be read just now.
 	unavailable *sqlerr.Error
 	uses        int
-	next        *cte
+	// level is the query that declares it, or, while recursing, its own UNION.
+	level     *level
+	recursing bool
+	// added counts the last columns, of SEARCH and CYCLE, which * shows only at that level.
+	added int
+	next  *cte
 }
 
-func (s *scope) cteRef(name []string, at int32) *plan.CTERef {
+func (s *scope) findCTE(name []string) *cte {
 	for c := s.ctes; c != nil && len(name) == 1; c = c.next {
-		if c.name != name[0] {
-			continue
+		if c.name == name[0] {
+			return c
 		}
-		if c.unavailable != nil {
-			raise(at, c.unavailable)
-		}
-		c.uses++
-		return &plan.CTERef{ID: c.id, Cols: s.freshColumns(c.columns)}
 	}
 	return nil
+}
+
+func (s *scope) cteRelation(c *cte, v *pg.RangeVar) relation {
+	if c.unavailable != nil {
+		raise(v.Location, c.unavailable)
+	}
+	c.uses++
+	r := s.relationOf(&plan.CTERef{ID: c.id, Cols: s.freshColumns(c.columns)}, v.Relname, v.Alias)
+	added := r.own().fields[len(c.columns)-c.added:]
+	if c.recursing && c.added > 0 {
+		if s.outer.level != c.level {
+			refuse(v.Location, "with SEARCH or CYCLE, a recursive reference below the top of the recursive term")
+		}
+		s.level.carried = slices.Clone(added)
+	}
+	for i := range added {
+		added[i].unlisted = s.level != c.level
+	}
+	return r
 }
 
 func (s *scope) freshColumns(like []plan.Column) []plan.Column {
@@ -47,6 +66,7 @@ func (s *scope) with(clause *pg.WithClause) func(plan.Node) plan.Node {
 	var names []string
 	for _, node := range clause.GetCtes() {
 		def := node.GetCommonTableExpr()
+		s.countRelation()
 		if slices.Contains(names, def.Ctename) {
 			fail(def.Location, sqlerr.DuplicateAlias, "WITH query name %q specified more than once", def.Ctename)
 		}
@@ -57,17 +77,18 @@ func (s *scope) with(clause *pg.WithClause) func(plan.Node) plan.Node {
 	var withs []plan.With
 	for _, node := range clause.GetCtes() {
 		def := node.GetCommonTableExpr()
-		if def.SearchClause != nil || def.CycleClause != nil {
-			refuse(def.Location, "a SEARCH or CYCLE clause")
-		}
 		var body plan.Node
 		if clause.Recursive {
 			body = s.recursive(def)
 		} else {
 			body = s.subquery(def.Ctequery)
 		}
+		added := len(addedColumns(def))
+		if added > 0 && !isRecursive(body) {
+			fail(def.Location, sqlerr.SyntaxError, "WITH query is not recursive")
+		}
 		s.lastCTE++
-		s.ctes = &cte{name: def.Ctename, id: s.lastCTE, columns: cteColumns(def, body), next: s.ctes}
+		s.ctes = &cte{name: def.Ctename, id: s.lastCTE, columns: cteColumns(def, body), level: s.level, added: added, next: s.ctes}
 		withs = append(withs, plan.With{ID: s.lastCTE, Def: body})
 	}
 	return func(body plan.Node) plan.Node {
@@ -76,6 +97,14 @@ func (s *scope) with(clause *pg.WithClause) func(plan.Node) plan.Node {
 		}
 		return body
 	}
+}
+
+func isRecursive(body plan.Node) bool {
+	if with, ok := body.(*plan.With); ok {
+		return isRecursive(with.Body)
+	}
+	_, ok := body.(*plan.Recursive)
+	return ok
 }
 
 func cteColumns(def *pg.CommonTableExpr, body plan.Node) []plan.Column {
@@ -93,7 +122,8 @@ func cteColumns(def *pg.CommonTableExpr, body plan.Node) []plan.Column {
 // recursive binds a query of WITH RECURSIVE, which need not refer to itself.
 func (s *scope) recursive(def *pg.CommonTableExpr) plan.Node {
 	s.lastCTE++
-	self, inner := &cte{name: def.Ctename, id: s.lastCTE, next: s.ctes}, s.nested()
+	inner := s.nested()
+	self := &cte{name: def.Ctename, id: s.lastCTE, level: inner.level, recursing: true, added: len(addedColumns(def)), next: s.ctes}
 	inner.ctes = self
 	union := def.Ctequery.GetSelectStmt()
 	if union.GetOp() != pg.SetOperation_SETOP_UNION {
@@ -106,9 +136,19 @@ func (s *scope) recursive(def *pg.CommonTableExpr) plan.Node {
 	if union.WithClause != nil {
 		self.unavailable = sqlerr.Unsupported("a recursive reference outside the recursive term")
 	}
+	checkClauses(union)
+	switch {
+	case self.added > 0 && union.Larg.Larg != nil:
+		fail(nil, sqlerr.FeatureNotSupported, "with a SEARCH or CYCLE clause, the left side of the UNION must be a SELECT")
+	case self.added > 0 && union.Rarg.Larg != nil:
+		fail(nil, sqlerr.SyntaxError, "with a SEARCH or CYCLE clause, the right side of the UNION must be a SELECT")
+	}
 	wrap := inner.with(union.WithClause)
 	anchor := inner.query(union.Larg)
-	self.columns, self.unavailable = cteColumns(def, inner.resolveUnknowns(anchor)), nil
+	start := inner.resolveUnknowns(anchor)
+	traversal := inner.traversal(def, cteColumns(def, start))
+	start = traversal.extend(start)
+	self.columns, self.unavailable = cteColumns(def, start), nil
 	step := inner.query(union.Rarg)
 	if self.uses == 0 {
 		return wrap(inner.orderResult(inner.combine(union, anchor, step), union))
@@ -120,7 +160,7 @@ func (s *scope) recursive(def *pg.CommonTableExpr) plan.Node {
 		fail(def.Location, sqlerr.InvalidRecursion, "recursive reference to query %q must not appear more than once", self.name)
 	}
 	checkRecursion(step, self, "", def.Location)
-	combined := inner.combine(&pg.SelectStmt{Op: union.Op, All: union.All, Larg: union.Larg, Rarg: union.Rarg}, inner.resolveUnknowns(anchor), step)
+	combined := inner.combine(&pg.SelectStmt{Op: union.Op, All: union.All, Larg: union.Larg, Rarg: union.Rarg}, start, step)
 	for i, c := range combined.Cols {
 		if first := self.columns[i].Type; !first.Equal(c.Type) {
 			raise(targetPlace(union.Larg, i), sqlerr.New(sqlerr.DatatypeMismatch,
@@ -128,7 +168,7 @@ func (s *scope) recursive(def *pg.CommonTableExpr) plan.Node {
 				WithHint("Cast the output of the non-recursive term to the correct type."))
 		}
 	}
-	return wrap(&plan.Recursive{ID: self.id, All: union.All, Anchor: combined.Inputs[0], Step: combined.Inputs[1], Cols: combined.Cols})
+	return wrap(&plan.Recursive{ID: self.id, All: union.All, Anchor: combined.Inputs[0], Step: traversal.extend(combined.Inputs[1]), Cols: combined.Cols})
 }
 
 // checkRecursion refuses a recursive reference where a round's rows cannot stand for all rows.

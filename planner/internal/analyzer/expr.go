@@ -14,6 +14,7 @@ import (
 )
 
 func (s *scope) expr(node *pg.Node) plan.Expr {
+	s.step()
 	switch n := node.Node.(type) {
 	case *pg.Node_AConst:
 		return s.literal(n.AConst)
@@ -58,6 +59,18 @@ func (s *scope) expr(node *pg.Node) plan.Expr {
 		return s.indirection(n.AIndirection.Arg, n.AIndirection.Indirection)
 	case *pg.Node_CollateClause:
 		return s.collate(n.CollateClause)
+	case *pg.Node_JsonObjectConstructor:
+		return s.jsonObject(n.JsonObjectConstructor)
+	case *pg.Node_JsonArrayConstructor:
+		return s.jsonArray(n.JsonArrayConstructor)
+	case *pg.Node_JsonArrayQueryConstructor:
+		return s.jsonArrayQuery(n.JsonArrayQueryConstructor)
+	case *pg.Node_JsonObjectAgg:
+		return s.jsonObjectAggregate(n.JsonObjectAgg)
+	case *pg.Node_JsonArrayAgg:
+		return s.jsonAggregate(n.JsonArrayAgg.Constructor, "_agg", n.JsonArrayAgg.AbsentOnNull, s.jsonValue(n.JsonArrayAgg.Arg))
+	case *pg.Node_JsonIsPredicate:
+		return s.jsonPredicate(n.JsonIsPredicate)
 	case *pg.Node_SetToDefault:
 		fail(node, sqlerr.SyntaxError, "DEFAULT is not allowed in this context")
 	}
@@ -267,9 +280,15 @@ func (s *scope) collate(c *pg.CollateClause) plan.Expr {
 		fail(c.Location, sqlerr.DatatypeMismatch, "collations are not supported by type %s", t.OID)
 	}
 	// All text orders by bytes here, so these collations change nothing.
-	if name, _ := builtinName(words(c.Collname)); !slices.Contains([]string{"C", "POSIX", "default", "ucs_basic"}, name) {
+	name, _ := builtinName(words(c.Collname))
+	if !slices.Contains([]string{"C", "POSIX", "default", "ucs_basic"}, name) {
 		refuse(c.Location, "collation %q", name)
 	}
+	// Where two of them meet is an error, and expressions do not carry theirs to find that out.
+	if s.collation != "" && s.collation != name {
+		refuse(c.Location, "naming both the collations %q and %q in a statement", s.collation, name)
+	}
+	s.collation = name
 	return e
 }
 

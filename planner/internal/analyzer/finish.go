@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"maps"
+	"math"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
@@ -19,11 +21,11 @@ func (s *scope) finish(node plan.Node, list *selectList, stmt *pg.SelectStmt) pl
 		// The local engine computes a subquery by a join, which would undo the sort.
 		return !sorted && !slices.Contains(list.distinct, t) && (len(list.order) == 0 || !plan.HasSubquery(t.expr))
 	})
-	expandEarly := len(list.distinct) > 0 && !list.distinctOn ||
+	expandEarly := len(list.distinct) > 0 && (!list.distinctOn || len(stmt.SortClause) == 0) ||
 		slices.ContainsFunc(early, func(t *target) bool { return s.level.setDepth(t.expr) > 0 }) ||
 		slices.ContainsFunc(s.level.sets, func(call setCall) bool { return plan.HasSubquery(call.Expr) })
 	if expandEarly {
-		node = s.expandSets(node)
+		node = expandSets(node, s.level.sets)
 	}
 	node = s.computeOnce(node, early)
 	if len(list.distinct) > 0 {
@@ -37,7 +39,7 @@ func (s *scope) finish(node plan.Node, list *selectList, stmt *pg.SelectStmt) pl
 		node = &plan.Sort{Input: node, Keys: list.sortKeys()}
 	}
 	if !expandEarly {
-		node = s.expandSets(node)
+		node = expandSets(node, s.level.sets)
 	}
 	if stmt.LimitCount != nil || stmt.LimitOffset != nil {
 		node = &plan.Limit{Input: node, Count: count, Offset: offset}
@@ -92,17 +94,16 @@ func (s *scope) removeDuplicates(node plan.Node, list *selectList) plan.Node {
 
 // keepTies keeps the rows up to the last that FETCH … WITH TIES takes.
 func (s *scope) keepTies(node plan.Node, list *selectList, count, offset plan.Expr, stmt *pg.SelectStmt) plan.Node {
-	fixed, ok := plan.TransformExpr(count, dropWidening).(*plan.Const)
-	if !ok || fixed.Value == nil || len(s.level.sets) > 0 {
-		refuse(stmt.LimitCount, "WITH TIES with a computed count or a set-returning function")
+	if len(s.level.sets) > 0 || plan.IsVolatile(count) || plan.IsVolatile(offset) {
+		refuse(stmt.LimitCount, "WITH TIES with a volatile count or a set-returning function")
 	}
-	if n, ok := fixed.Value.(int64); ok && n < 0 {
-		fail(nil, sqlerr.InvalidRowCountInLimitClause, "LIMIT must not be negative")
-	} else if ok && n == 0 {
-		return plan.Where(node, plan.Bool(false))
-	}
+	// The count's own errors are those of a LIMIT, and a NULL count keeps every row.
+	node = &plan.Limit{Input: node, Offset: plan.Null(count.Type()), Count: &plan.Case{
+		Args: []plan.Expr{s.operator("<=", count, plan.Int(0), nil), count, plan.Null(count.Type())}, T: count.Type(),
+	}}
 	skipped := &plan.Coalesce{Args: []plan.Expr{offset, plan.Int(0)}, T: count.Type()}
-	return s.keepRanked(node, "rank", &plan.WindowSpec{Order: list.sortKeys()}, s.operator("+", count, skipped, nil))
+	last := &plan.Coalesce{Args: []plan.Expr{s.operator("+", count, skipped, nil), plan.Int(math.MaxInt64)}, T: count.Type()}
+	return s.keepRanked(node, "rank", &plan.WindowSpec{Order: list.sortKeys()}, last)
 }
 
 func dropWidening(e plan.Expr) plan.Expr {
@@ -164,7 +165,7 @@ func (l *level) setDepth(e plan.Expr) (depth int) {
 func (s *scope) hoistSet(call *plan.Call, at place) plan.Expr {
 	l := s.level
 	switch {
-	case l.clause != "":
+	case l.clause != "" && l.clause != groupByClause:
 		fail(at, sqlerr.FeatureNotSupported, "set-returning functions are not allowed in %s", l.clause)
 	case call.T.OID == types.Record && call.T.Fields == nil:
 		refuse(at, "a function that returns record without a column definition list")
@@ -179,17 +180,23 @@ func (s *scope) hoistSet(call *plan.Call, at place) plan.Expr {
 	return column.Ref()
 }
 
-func (s *scope) expandSets(node plan.Node) plan.Node {
-	for depth := 1; ; depth++ {
-		expand := &plan.Expand{Input: node}
-		for _, call := range s.level.sets {
-			if call.depth == depth {
-				expand.Calls = append(expand.Calls, call.SetCall)
-			}
+// takeSets removes the set-returning calls that some values read, even through other calls, and returns them.
+func (l *level) takeSets(values []plan.Expr) (taken []setCall) {
+	for i, call := range slices.Backward(l.sets) {
+		if plan.Reads(values...)[call.Cols[0].ID] {
+			taken, values, l.sets = append(taken, call), append(values, call.Expr), slices.Delete(l.sets, i, i+1)
 		}
-		if len(expand.Calls) == 0 {
-			return node
-		}
-		node = expand
 	}
+	return taken
+}
+
+func expandSets(node plan.Node, calls []setCall) plan.Node {
+	byDepth := map[int][]plan.SetCall{}
+	for _, call := range calls {
+		byDepth[call.depth] = append(byDepth[call.depth], call.SetCall)
+	}
+	for _, depth := range slices.Sorted(maps.Keys(byDepth)) {
+		node = &plan.Expand{Input: node, Calls: byDepth[depth]}
+	}
+	return node
 }

@@ -48,6 +48,7 @@ func checkDistinctNames(left, right []*item) {
 
 // fromEntry binds one entry. s holds the items that a lateral one may see.
 func (s *scope) fromEntry(node *pg.Node) relation {
+	s.countRelation()
 	switch n := node.Node.(type) {
 	case *pg.Node_RangeVar:
 		return s.namedRelation(n.RangeVar)
@@ -91,8 +92,8 @@ func (it *item) rename(alias *pg.Alias) {
 
 func (s *scope) namedRelation(v *pg.RangeVar) relation {
 	name := slices.DeleteFunc([]string{v.Catalogname, v.Schemaname, v.Relname}, func(part string) bool { return part == "" })
-	if ref := s.cteRef(name, v.Location); ref != nil {
-		return s.relationOf(ref, v.Relname, v.Alias)
+	if c := s.findCTE(name); c != nil {
+		return s.cteRelation(c, v)
 	}
 	table := s.table(name, v.Location)
 	if !v.Inh {
@@ -106,6 +107,9 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 	r := s.relationOf(scan, v.Relname, v.Alias)
 	for i := len(v.Alias.GetColnames()); i < len(scan.Cols); i++ {
 		r.own().fields[i].ofSource = true
+	}
+	for _, column := range scan.Cols[:len(v.Alias.GetColnames())] {
+		r.own().rowNames = append(r.own().rowNames, column.Name)
 	}
 	if v.Alias == nil {
 		r.own().table = new(table.Name())
@@ -185,8 +189,10 @@ func (s *scope) tableFunction(node *pg.Node, name string, definitions []*pg.Node
 		fail(node, sqlerr.SyntaxError, `a column definition list is required for functions returning "record"`)
 	case open:
 		e = &plan.Call{Func: call.Func, Args: call.Args, T: s.definedRecord(definitions)}
+	case len(definitions) > 0 && call != nil && len(call.Func.Out) > 1:
+		fail(definitions[0], sqlerr.SyntaxError, "a column definition list is redundant for a function with OUT parameters")
 	case len(definitions) > 0 && e.Type().OID == types.Record:
-		refuse(definitions[0], "a column definition list for a function whose columns are known")
+		return s.renamedCall(e, definitions)
 	case len(definitions) > 0:
 		fail(definitions[0], sqlerr.SyntaxError, `a column definition list is only allowed for functions returning "record"`)
 	}
@@ -199,6 +205,18 @@ func (s *scope) tableFunction(node *pg.Node, name string, definitions []*pg.Node
 			name = call.Func.Out[0].Name
 		}
 		set.Cols = []plan.Column{s.names.Column(name, e.Type())}
+	}
+	return set
+}
+
+// renamedCall applies a column definition list to a function whose arguments decide its columns.
+func (s *scope) renamedCall(e plan.Expr, definitions []*pg.Node) plan.SetCall {
+	defined, set := s.definedRecord(definitions), plan.SetCall{Expr: e}
+	if !defined.Equal(e.Type()) {
+		refuse(definitions[0], "a column definition list that differs from the function's result")
+	}
+	for _, f := range defined.Fields {
+		set.Cols = append(set.Cols, s.names.Column(f.Name, f.Type))
 	}
 	return set
 }

@@ -103,8 +103,6 @@ func (s *scope) groupTargets(list *selectList, node *pg.Node) (set groupSet) {
 		fail(node, sqlerr.GroupingError, "aggregate functions are not allowed in GROUP BY")
 	case readsAny(reads, s.level.windows):
 		fail(node, sqlerr.WindowingError, "window functions are not allowed in GROUP BY")
-	case s.level.setDepth(t.expr) > 0:
-		refuse(node, "a set-returning function in GROUP BY")
 	}
 	requireOrder(t.expr.Type(), "equality", node)
 	return groupSet{t}
@@ -129,18 +127,24 @@ type grouper struct {
 
 func (s *scope) aggregate(input plan.Node, sets []groupSet, list *selectList, having plan.Expr) plan.Node {
 	g := &grouper{scope: s, node: &plan.Aggregate{}, input: map[plan.ColumnID]plan.Column{}}
+	keyOf := g.addKeys(sets)
+	input = expandSets(input, s.level.takeSets(g.node.Exprs()))
 	for _, c := range input.Columns() {
 		g.input[c.ID] = c
 	}
-	keyOf := g.addKeys(sets)
 	g.node.Input, g.node.Outputs = inheritOrder(input, s.level.aggregates)
 	for _, arg := range s.level.directArgs {
 		if !plan.SameExpr(g.rewrite(arg), arg) {
 			refuse(nil, "a grouped column in the direct arguments of an ordered-set aggregate")
 		}
 	}
+	var zeros []plan.Output // GROUPING over one set
 	for _, call := range s.level.groupings {
-		g.node.Outputs = append(g.node.Outputs, plan.Output{Column: call.column, Expr: g.grouping(call)})
+		if e := g.grouping(call); g.node.Sets != nil {
+			g.node.Outputs = append(g.node.Outputs, plan.Output{Column: call.column, Expr: e})
+		} else {
+			zeros = append(zeros, plan.Output{Column: call.column, Expr: &plan.Const{Value: int64(0), T: e.Type()}})
+		}
 	}
 	for _, t := range list.targets {
 		if key, isKey := keyOf[t]; isKey {
@@ -155,10 +159,17 @@ func (s *scope) aggregate(input plan.Node, sets []groupSet, list *selectList, ha
 	for i, call := range s.level.sets {
 		s.level.sets[i].Expr = g.rewrite(call.Expr)
 	}
-	if having == nil {
-		return g.node
+	if having != nil {
+		having = g.rewrite(having)
 	}
-	return plan.Where(g.node, g.rewrite(having))
+	var node plan.Node = g.node
+	if zeros != nil {
+		node = &plan.Project{Input: node, Outputs: append(plan.PassThrough(node.Columns()), zeros...)}
+	}
+	if having == nil {
+		return node
+	}
+	return plan.Where(node, having)
 }
 
 func (g *grouper) addKeys(sets []groupSet) map[*target]plan.Expr {
@@ -169,6 +180,8 @@ func (g *grouper) addKeys(sets []groupSet) map[*target]plan.Expr {
 			key := g.key(t.expr)
 			if key == nil {
 				key = g.addKey(t.name, t.expr)
+			} else if keyOf[t] == nil && len(sets) > 1 {
+				refuse(nil, "grouping sets over two select list entries with the same expression")
 			}
 			if keyOf[t] = key; !slices.Contains(ids, key.ID) {
 				ids = append(ids, key.ID)
@@ -210,9 +223,6 @@ func (g *grouper) grouping(call groupingCall) plan.Expr {
 			fail(call.nodes[i], sqlerr.GroupingError, "arguments to GROUPING must be grouping expressions of the associated query level")
 		}
 		grouping.Keys = append(grouping.Keys, key.ID)
-	}
-	if g.node.Sets == nil {
-		return &plan.Const{Value: int64(0), T: grouping.Type()}
 	}
 	return grouping
 }

@@ -83,6 +83,14 @@ func figureName(node *pg.Node, subqueryName func() string) (name string, firm bo
 		name = "row"
 	case *pg.Node_CoalesceExpr:
 		name = "coalesce"
+	case *pg.Node_JsonObjectConstructor:
+		name = "json_object"
+	case *pg.Node_JsonArrayConstructor, *pg.Node_JsonArrayQueryConstructor:
+		name = "json_array"
+	case *pg.Node_JsonObjectAgg:
+		name = "json_objectagg"
+	case *pg.Node_JsonArrayAgg:
+		name = "json_arrayagg"
 	}
 	if name == "" {
 		return unnamed, false

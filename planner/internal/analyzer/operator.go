@@ -69,10 +69,18 @@ func (s *scope) whole(o operand) plan.Expr {
 
 // reused builds an expression that uses an operand several times.
 func (s *scope) reused(o operand, use func(operand) plan.Expr) plan.Expr {
-	if o.row {
-		return use(o)
+	o.values = slices.Clone(o.values)
+	var from func(i int) plan.Expr
+	from = func(i int) plan.Expr {
+		if i == len(o.values) {
+			return use(o)
+		}
+		return s.shared(o.values[i], func(e plan.Expr) plan.Expr {
+			o.values[i] = e
+			return from(i + 1)
+		})
 	}
-	return s.shared(o.values[0], func(e plan.Expr) plan.Expr { return use(operand{values: []plan.Expr{e}}) })
+	return from(0)
 }
 
 func (s *scope) compare(symbol string, left, right operand, at int32) plan.Expr {
@@ -105,8 +113,10 @@ func (s *scope) compareRows(symbol string, left, right []plan.Expr, at int32) pl
 	case !role.IsComparison():
 		fail(at, sqlerr.FeatureNotSupported, "could not determine interpretation of row comparison operator %s", symbol)
 	}
-	decides := s.operator(strings.TrimSuffix(symbol, "="), left[0], right[0], at)
-	return plan.Or(decides, plan.And(s.operator("=", left[0], right[0], at), rest))
+	return s.reused(operand{values: []plan.Expr{left[0], right[0]}}, func(pair operand) plan.Expr {
+		decides := s.operator(strings.TrimSuffix(symbol, "="), pair.values[0], pair.values[1], at)
+		return plan.Or(decides, plan.And(s.operator("=", pair.values[0], pair.values[1], at), rest))
+	})
 }
 
 func (s *scope) notDistinct(e *pg.A_Expr) plan.Expr {
@@ -221,6 +231,7 @@ func (s *scope) operator(symbol string, left, right plan.Expr, at place) *plan.C
 }
 
 func (s *scope) resolveOperator(symbol string, args []plan.Expr, at place) *plan.Call {
+	s.step()
 	given := typesOf(args)
 	candidates := overload.Candidates(s.Functions.Operators(symbol), make([]string, len(args)), false)
 	exact := overload.OIDs(given)

@@ -22,12 +22,7 @@ func (s *scope) subquery(node *pg.Node) plan.Node {
 
 // query binds a query at a new level. A literal in its select list keeps its unknown type, for a set operation to decide.
 func (s *scope) query(stmt *pg.SelectStmt) plan.Node {
-	switch {
-	case stmt.IntoClause != nil:
-		refuse(stmt.IntoClause, "SELECT INTO")
-	case len(stmt.LockingClause) > 0:
-		refuse(nil, "row locking with FOR UPDATE or FOR SHARE")
-	}
+	checkClauses(stmt)
 	s = s.nested()
 	wrap := s.with(stmt.WithClause)
 	switch {
@@ -37,6 +32,15 @@ func (s *scope) query(stmt *pg.SelectStmt) plan.Node {
 		return wrap(s.orderResult(s.values(stmt.ValuesLists), stmt))
 	}
 	return wrap(s.selectQuery(stmt))
+}
+
+func checkClauses(stmt *pg.SelectStmt) {
+	switch {
+	case stmt.IntoClause != nil:
+		refuse(stmt.IntoClause, "SELECT INTO")
+	case len(stmt.LockingClause) > 0:
+		refuse(nil, "row locking with FOR UPDATE or FOR SHARE")
+	}
 }
 
 func (s *scope) resolveUnknowns(n plan.Node) plan.Node {

@@ -36,6 +36,8 @@ type level struct {
 	named      []*pg.WindowDef
 	// keyed are the tables whose primary key, when grouped, groups their other columns.
 	keyed []*plan.Scan
+	// carried are the SEARCH and CYCLE columns of a recursive reference, which follow the select list.
+	carried []field
 }
 
 // item is one thing in FROM.
@@ -45,6 +47,8 @@ type item struct {
 	fields []field
 	// table is set if name is a table's own, which a reference may qualify further.
 	table *plan.TableName
+	// rowNames are a table's own column names, which its whole row keeps under column aliases.
+	rowNames []string
 	// aliasOf is the table name that an alias hides.
 	aliasOf string
 	// qualifiedOnly hides the fields from bare names, because a join now shows them.
@@ -63,6 +67,8 @@ type field struct {
 	expr plan.Expr
 	// ofSource says that a source chose the name, so that its lower-case form matches too.
 	ofSource bool
+	// unlisted leaves it out of *.
+	unlisted bool
 }
 
 func (f field) foldsTo(name string) bool { return f.ofSource && strings.ToLower(f.name) == name }
@@ -111,6 +117,9 @@ func (s *scope) columnRef(ref *pg.ColumnRef) plan.Expr {
 		return it.wholeRow(ref.Location)
 	}
 	e := findField([]*item{it}, column, ref.Location)
+	if e == nil {
+		e = s.functionOfRow(it, ref)
+	}
 	if e == nil {
 		s.missingColumn(it, column, ref.Location)
 	}
@@ -222,11 +231,20 @@ func (it *item) wholeRow(at int32) plan.Expr {
 	if it.scalar {
 		return located(it.fields[0].expr, at)
 	}
-	row := rowOf(it.fields)
+	fields := it.listed()
+	for i, name := range it.rowNames {
+		fields[i].name = name
+	}
+	row := rowOf(fields)
 	if it.present != nil {
 		row = &plan.Case{Args: []plan.Expr{it.present, row, plan.Null(row.Type())}, T: row.Type()}
 	}
 	return located(row, at)
+}
+
+// listed returns a copy of the fields that * stands for.
+func (it *item) listed() []field {
+	return slices.DeleteFunc(slices.Clone(it.fields), func(f field) bool { return f.unlisted })
 }
 
 func rowOf(fields []field) plan.Expr {
@@ -262,7 +280,7 @@ func (s *scope) expandStar(node *pg.Node) ([]field, bool) {
 		fail(ref.Location, sqlerr.SyntaxError, "SELECT * with no tables specified is not valid")
 	}
 	for _, it := range items {
-		for _, f := range it.fields {
+		for _, f := range it.listed() {
 			fields = append(fields, field{name: f.name, expr: located(f.expr, ref.Location)})
 		}
 	}

@@ -35,6 +35,9 @@ func (s *scope) selectQuery(stmt *pg.SelectStmt) plan.Node {
 	node := s.from(stmt.FromClause)
 	s.declareWindows(stmt.WindowClause)
 	list := s.selectList(stmt.TargetList)
+	for _, f := range s.level.carried {
+		list.targets = append(list.targets, &target{field: f})
+	}
 	if stmt.WhereClause != nil {
 		node = plan.Where(node, s.predicate(stmt.WhereClause, "WHERE", "WHERE"))
 	}
@@ -144,6 +147,9 @@ func direction(by *pg.SortBy, t types.Type) function.Direction {
 	descending := by.SortbyDir == pg.SortByDir_SORTBY_DESC
 	if by.SortbyDir == pg.SortByDir_SORTBY_USING {
 		op, _ := builtinName(words(by.UseOp))
+		if t.Collatable() && !t.IsArray() && (op == "~<~" || op == "~>~") {
+			op = op[1:2] // these compare bytes too
+		}
 		if descending = op == ">"; !descending && op != "<" {
 			refuse(by.Location, "ORDER BY … USING %s", op)
 		}

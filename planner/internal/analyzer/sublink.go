@@ -46,9 +46,15 @@ func (s *scope) subqueryTest(symbol string, left *pg.Node, sub plan.Node, at int
 // arraySubquery binds ARRAY(query) as the array_agg of its rows, or an empty array.
 func (s *scope) arraySubquery(sub plan.Node, at int32) plan.Expr {
 	call := s.resolveFunction("array_agg", []plan.Expr{sub.Columns()[0].Ref()}, at)
-	all := s.names.Output("array", &plan.AggregateCall{Func: call.Func, Args: call.Args, T: call.T})
+	aggregate := s.aggregateRows(sub, call)
+	array := &plan.Coalesce{Args: []plan.Expr{aggregate.Outputs[0].Ref(), &plan.Const{Value: &types.Array{}, T: call.T}}, T: call.T}
+	return &plan.Subquery{Plan: &plan.Project{Input: aggregate, Outputs: []plan.Output{s.names.Output("array", array)}}}
+}
+
+// aggregateRows applies an aggregate to all rows of a query, in their order.
+func (s *scope) aggregateRows(sub plan.Node, call *plan.Call) *plan.Aggregate {
+	all := s.names.Output(call.Func.Name, &plan.AggregateCall{Func: call.Func, Args: call.Args, T: call.T})
 	aggregate := &plan.Aggregate{}
 	aggregate.Input, aggregate.Outputs = inheritOrder(sub, []plan.Output{all})
-	array := &plan.Coalesce{Args: []plan.Expr{all.Ref(), &plan.Const{Value: &types.Array{}, T: call.T}}, T: call.T}
-	return &plan.Subquery{Plan: &plan.Project{Input: aggregate, Outputs: []plan.Output{s.names.Output("array", array)}}}
+	return aggregate
 }

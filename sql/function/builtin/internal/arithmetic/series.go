@@ -52,12 +52,14 @@ func numericSeries(_ *function.Call, args []types.Datum) iter.Seq2[[]types.Datum
 		if err == nil && step.IsZero() {
 			err = errZeroStep()
 		}
-		for n := start; err == nil; n, err = n.Add(step) {
-			if n.Cmp(stop) == step.Sign() || !yield([]types.Datum{n}, nil) {
-				return
-			}
+		if err != nil {
+			yield(nil, err)
+			return
 		}
-		yield(nil, err)
+		// A sum that overflows lies beyond stop.
+		for n := start; err == nil && n.Cmp(stop) != step.Sign() && yield([]types.Datum{n}, nil); {
+			n, err = n.Add(step)
+		}
 	}
 }
 

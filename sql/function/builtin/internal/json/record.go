@@ -13,38 +13,62 @@ import (
 )
 
 func registerRecords(t define.Table) {
-	t.Func("json_to_record(json) jsonb_to_record(jsonb)", func(c *function.Call, args []types.Datum) (types.Datum, error) {
-		r, err := document(c, args[0])
-		if err != nil {
-			return nil, err
-		}
-		return toRecord(c, r)
-	})
-	t.Rows("json_to_recordset(json) jsonb_to_recordset(jsonb)", func(c *function.Call, args []types.Datum) value.Rows {
-		return value.Table(max(len(c.Result.Fields), 1), toRecords)(c, args)
-	})
+	t.Func("json_to_record(json) jsonb_to_record(jsonb)", recordReader{"to_record", 0}.one)
+	t.Rows("json_to_recordset(json) jsonb_to_recordset(jsonb)", recordReader{"to_recordset", 0}.each)
+	t.Func("json_populate_record(anyelement,json,bool) jsonb_populate_record(anyelement,jsonb)", recordReader{"populate_record", 1}.one)
+	t.Rows("json_populate_recordset(anyelement,json,bool) jsonb_populate_recordset(anyelement,jsonb)", recordReader{"populate_recordset", 1}.each)
 }
 
-// document returns a json or a jsonb as text.
-func document(c *function.Call, d types.Datum) (raw, error) {
-	if len(c.Result.Fields) == 0 {
-		return "", sqlerr.New(sqlerr.FeatureNotSupported, "could not determine row type for result of %s_to_record", c.Args[0].OID).
+// recordReader is a function that makes records of a document. An argument before that gives the fields that it lacks.
+type recordReader struct {
+	suffix string
+	at     int
+}
+
+func (f recordReader) name(c *function.Call) string { return c.Args[f.at].OID.Name() + "_" + f.suffix }
+
+// arguments returns the base record, if any, and a json or a jsonb as text, which is empty for NULL.
+func (f recordReader) arguments(c *function.Call, args []types.Datum) (types.Datum, raw, error) {
+	switch {
+	case c.Result.OID != types.Record:
+		return nil, "", sqlerr.New(sqlerr.DatatypeMismatch, "first argument of %s must be a row type", f.name(c))
+	case len(c.Result.Fields) == 0:
+		return nil, "", sqlerr.New(sqlerr.FeatureNotSupported, "could not determine row type for result of %s", f.name(c)).
 			WithHint("Provide a non-null record argument, or call the function in the FROM clause using a column definition list.")
 	}
-	return decodable(value.Text(c, c.Args[0], d))
+	var base types.Datum
+	if f.at > 0 {
+		base = args[0]
+	}
+	if args[f.at] == nil {
+		return base, "", nil
+	}
+	r, err := decodable(value.Text(c, c.Args[f.at], args[f.at]))
+	return base, r, err
 }
 
-func toRecords(c *function.Call, args []types.Datum) (values []types.Datum, err error) {
-	if args[0] == nil {
-		return nil, nil
+func (f recordReader) one(c *function.Call, args []types.Datum) (types.Datum, error) {
+	base, r, err := f.arguments(c, args)
+	if err != nil || r == "" {
+		return base, err
 	}
-	r, err := document(c, args[0])
-	name := c.Args[0].OID.Name() + "_to_recordset"
-	switch {
-	case err != nil:
+	return toRecord(c, c.Result.Fields, base, r)
+}
+
+func (f recordReader) each(c *function.Call, args []types.Datum) value.Rows {
+	if f.at > 0 { // A function of a polymorphic result yields each record as one value.
+		return value.Table(1, f.all)(c, args)
+	}
+	return value.Table(max(len(c.Result.Fields), 1), f.all)(c, args)
+}
+
+func (f recordReader) all(c *function.Call, args []types.Datum) (values []types.Datum, err error) {
+	base, r, err := f.arguments(c, args)
+	switch name := f.name(c); {
+	case err != nil || r == "":
 		return nil, err
 	case r.kind() == jsonb.Array:
-	case c.Args[0].OID == types.JSONB:
+	case c.Args[f.at].OID == types.JSONB:
 		return nil, invalid("cannot call %s on a non-array", name)
 	case r.kind() == jsonb.Object:
 		return nil, invalid("cannot call %s on an object", name)
@@ -53,18 +77,22 @@ func toRecords(c *function.Call, args []types.Datum) (values []types.Datum, err 
 	}
 	for _, it := range r.items() {
 		if it.value.kind() != jsonb.Object {
-			return nil, invalid("argument of %s must be an array of objects", name)
+			return nil, invalid("argument of %s must be an array of objects", f.name(c))
 		}
-		row, err := toRecord(c, it.value)
-		if err != nil {
+		row, err := toRecord(c, c.Result.Fields, base, it.value)
+		switch {
+		case err != nil:
 			return nil, err
+		case f.at > 0:
+			values = append(values, row)
+		default:
+			values = append(values, row...)
 		}
-		values = append(values, row...)
 	}
 	return values, nil
 }
 
-func toRecord(c *function.Call, r raw) (_ types.Row, err error) {
+func toRecord(c *function.Call, fields []types.Field, base types.Datum, r raw) (_ types.Row, err error) {
 	if err := checkObjectKeys("populate_composite", r.kind()); err != nil {
 		return nil, err
 	}
@@ -72,8 +100,11 @@ func toRecord(c *function.Call, r raw) (_ types.Row, err error) {
 	for _, it := range r.items() {
 		members[it.key] = it.value
 	}
-	row := make(types.Row, len(c.Result.Fields))
-	for i, field := range c.Result.Fields {
+	row := make(types.Row, len(fields))
+	if base != nil {
+		copy(row, base.(types.Row))
+	}
+	for i, field := range fields {
 		if member, found := members[field.Name]; found {
 			if row[i], err = toField(c, field, member); err != nil {
 				return nil, err

@@ -35,6 +35,8 @@ func Register(t define.Table) {
 		"pg_sleep(float8)":               sleep,
 		"gen_random_uuid()":              randomUUID,
 		"format_type(oid,int4)":          formatType,
+		"pg_typeof(any)":                 typeOf,
+		"to_regtype(text)":               toRegType,
 		"pg_input_is_valid(text,text)":   inputIsValid,
 		"pg_input_error_info(text,text)": inputErrorInfo,
 		"pg_size_pretty(int8)":           function.Pure1(func(n int64) string { return prettySize(numeric.FromInt(n)) }),
@@ -43,6 +45,7 @@ func Register(t define.Table) {
 	} {
 		t.Func(signatures, eval).Local()
 	}
+	registerRegType(t)
 }
 
 func ofSession[R any](f func(function.Env) R) function.Eval {

@@ -1,12 +1,10 @@
 package system
 
 import (
-	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
-	"github.com/pgweir/pgweir/sql/function/builtin/internal/value"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -21,7 +19,7 @@ func formatType(_ *function.Call, args []types.Datum) (types.Datum, error) {
 		t.Mod = int32(mod)
 	}
 	scalar, suffix := t, ""
-	if t.OID.Elem().Array() == t.OID {
+	if t.IsArray() {
 		scalar, suffix = t.Elem(), "[]"
 	}
 	switch {
@@ -43,56 +41,34 @@ func formatType(_ *function.Call, args []types.Datum) (types.Datum, error) {
 	return nil, sqlerr.Unsupported("format_type of %s with a modifier", t.OID)
 }
 
-var (
-	typeNamePattern = regexp.MustCompile(`^(?:pg_catalog\.)?("char"|[a-z][a-z0-9 ]*)(?:\( ?(\d+) ?(?:, ?(-?\d+) ?)?\))?([a-z ]*)((?:\[\d*\])*)$`)
-	sqlTypeNames    = map[string]types.OID{
-		"boolean": types.Bool, "smallint": types.Int2, "int": types.Int4, "integer": types.Int4, "bigint": types.Int8,
-		"real": types.Float4, "float": types.Float8, "double precision": types.Float8, "decimal": types.Numeric,
-		`"char"`: types.Char, "char": types.Bpchar, "character": types.Bpchar, "character varying": types.Varchar,
-		"time without time zone": types.Time, "timestamp without time zone": types.Timestamp,
-		"timestamp with time zone": types.Timestamptz,
-	}
-)
+// typeOf is pg_typeof.
+func typeOf(c *function.Call, _ []types.Datum) (types.Datum, error) { return int64(c.Args[0].OID), nil }
 
-// parseType reads the common spellings of the supported types. The grammar lies above this package.
-func parseType(text string) (types.Type, error) {
-	refusal := sqlerr.Unsupported(`checking input for type "%s"`, text)
-	parts := typeNamePattern.FindStringSubmatch(strings.Join(strings.Fields(value.Lower(text)), " "))
-	if parts == nil {
-		return types.Type{}, refusal
+func toRegType(c *function.Call, args []types.Datum) (types.Datum, error) {
+	return types.Of(types.RegType).Codec().Parse(args[0].(string), c.Env.Format())
+}
+
+// registerRegType implements the casts of regtype as those of oid, which it must follow.
+func registerRegType(t define.Table) {
+	for _, integer := range []types.OID{types.Int4, types.Int8} {
+		t.Cast(types.RegType, integer, t.Registry.Cast(types.ObjectID, integer).Eval).Local()
 	}
-	name, isArray := strings.Join(strings.Fields(parts[1]+" "+parts[4]), " "), parts[5] != ""
-	oid, known := sqlTypeNames[name]
-	if !known {
-		oid, _ = types.ByName(name)
+	t.Cast(types.RegType, types.ObjectID, function.Pure1(func(oid int64) int64 { return oid })).Local()
+	for _, from := range []types.OID{types.Int2, types.Int4, types.Int8, types.ObjectID} {
+		t.Cast(from, types.RegType, func(c *function.Call, args []types.Datum) (types.Datum, error) {
+			return toRegType(c, []types.Datum{strconv.FormatInt(args[0].(int64), 10)})
+		}).Local()
 	}
-	var modifiers []int
-	for _, digits := range parts[2:4] {
-		if n, err := strconv.Atoi(digits); err == nil {
-			modifiers = append(modifiers, n)
-		}
-	}
-	if known && oid == types.Bpchar && modifiers == nil {
-		modifiers = []int{1}
-	}
-	t, err := types.Of(oid), error(nil)
-	if !t.Supported() || oid.Category() == types.CategoryPseudo || modifiers != nil && (oid == types.Interval || name == "float") {
-		return t, refusal
-	}
-	if modifiers != nil {
-		t, err = types.WithModifiers(oid, modifiers)
-	}
-	if isArray {
-		t = t.Array()
-	}
-	return t, err
 }
 
 // inputError returns why args[0] is no value of the type named by args[1], or nil if it is one.
 func inputError(c *function.Call, args []types.Datum) (*sqlerr.Error, error) {
-	t, err := parseType(args[1].(string))
+	t, err := types.ParseName(args[1].(string))
 	if err != nil {
 		return nil, err
+	}
+	if !t.Supported() || t.OID.Category() == types.CategoryPseudo {
+		return nil, sqlerr.Unsupported("checking input for type %s", t)
 	}
 	_, err = t.Codec().Parse(args[0].(string), c.Env.Format())
 	if err == nil || sqlerr.Is(err, sqlerr.FeatureNotSupported) || sqlerr.Is(err, sqlerr.StatementTooComplex) {
