@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -96,6 +97,9 @@ func (m *Manager) load(d Definition) (Plugin, error) {
 		failure := *sqlerr.From(m.redact(d, err))
 		if failure.Code == sqlerr.InternalError {
 			failure.Code = sqlerr.InvalidParameterValue
+		}
+		if option, ok := errors.AsType[*OptionError](err); ok {
+			return nil, &OptionError{option.Key, &failure}
 		}
 		return nil, &failure
 	}

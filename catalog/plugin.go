@@ -32,6 +32,7 @@ type Options map[string]string
 // Names are exact: the resolver, not the plugin, folds case.
 type Plugin interface {
 	// Initialize checks the options. It does not contact the source.
+	// An *OptionError lets a fault in the configuration file be reported at its line.
 	Initialize(name string, options Options) error
 	DefaultNamespace() string
 	Namespaces(ctx context.Context) ([]string, error)
@@ -47,7 +48,7 @@ type Pinger interface {
 	Ping(ctx context.Context) error
 }
 
-// Refresher is a Plugin that caches metadata.
+// Refresher is a Plugin that caches metadata, or a table that came from such a cache.
 type Refresher interface {
 	// Refresh forgets what is cached.
 	Refresh()

@@ -13,9 +13,9 @@ import (
 func QuoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
 // InvalidOption is the error for a catalog's option. The cause must not repeat a secret.
-func InvalidOption(catalogName, key, cause string) *sqlerr.Error {
-	return sqlerr.New(sqlerr.InvalidParameterValue, `invalid option %s of catalog "%s": %s`,
-		strings.ToUpper(key), catalogName, cause)
+func InvalidOption(catalogName, key, cause string) *catalog.OptionError {
+	return &catalog.OptionError{Key: key, Err: sqlerr.New(sqlerr.InvalidParameterValue, `invalid option %s of catalog "%s": %s`,
+		strings.ToUpper(key), catalogName, cause)}
 }
 
 // IntOption reads an option that is a whole number from least to a million.

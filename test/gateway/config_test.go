@@ -36,21 +36,22 @@ func TestExtensionsCanBeLeftOut(t *testing.T) {
 func TestBadConfigStopsTheStart(t *testing.T) {
 	const app = "[catalogs.app]\ntype = 'sqlite'\n"
 	for config, want := range map[string]string{
-		"\nextensions = [":                          "2: ",
-		"\n\ndefault_catalogue = 'x'":               `3: unknown key "default_catalogue"`,
-		"extensions = 'catalogs'":                   "1: extensions must be a list",
-		"\nextensions = ['catalogs', 'catalogs']":   `2: extension "catalogs" is listed twice`,
-		"extensions = ['absent']":                   `1: unknown extension "absent"; this build has: catalogs`,
-		"\ndefault_catalog = 'absent'":              `2: catalog "absent" does not exist`,
-		"[catalogs.app]\nurl = 'x'":                 `1: catalog "app" needs a type`,
-		"[catalogs.app]\n\ntype = 'oracle'":         `3: unknown type "oracle"`,
-		"\n[catalogs.gateway]\ntype = 'sqlite'":     `2: catalog "gateway" already exists`,
-		app:                                         `1: catalog "app" needs the option "url"`,
-		app + "url = 'file:///a'\nURI = 'x'":        `4: unknown option "uri"`,
-		app + "url = 'file:///a'\nurl = 'file:///'": "4: ",
-		app + "url = ['x']":                         "3: url must be a string",
-		app + "url = '${PGWEIR_UNSET}'":             "3: the environment variable PGWEIR_UNSET is not set",
-		app + "url = 'nowhere'":                     `1: invalid option URL of catalog "app"`,
+		"\nextensions = [":                           "2: ",
+		"\n\ndefault_catalogue = 'x'":                `3: unknown key "default_catalogue"`,
+		"extensions = 'catalogs'":                    "1: extensions must be a list",
+		"\nextensions = ['catalogs', 'catalogs']":    `2: extension "catalogs" is listed twice`,
+		"extensions = ['absent']":                    `1: unknown extension "absent"; this build has: catalogs`,
+		"\ndefault_catalog = 'absent'":               `2: catalog "absent" does not exist`,
+		"[catalogs.app]\nurl = 'x'":                  `1: catalog "app" needs a type`,
+		"[catalogs.app]\n\ntype = 'oracle'":          `3: unknown type "oracle"`,
+		"\n[catalogs.gateway]\ntype = 'sqlite'":      `2: catalog "gateway" already exists`,
+		app:                                          `1: catalog "app" needs the option "url"`,
+		app + "url = 'file:///a'\nURI = 'x'":         `4: unknown option "uri"`,
+		app + "url = 'file:///a'\nurl = 'file:///'":  "4: ",
+		app + "url = ['x']":                          "3: url must be a string",
+		app + "url = '${PGWEIR_UNSET}'":              "3: the environment variable PGWEIR_UNSET is not set",
+		app + "url = 'nowhere'":                      `3: invalid option URL of catalog "app"`,
+		app + "url = 'file:///a'\nMetadata_TTL = -1": `4: invalid option METADATA_TTL of catalog "app"`,
 	} {
 		dir := t.TempDir()
 		file := filepath.Join(dir, "bad.toml")
