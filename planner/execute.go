@@ -38,28 +38,41 @@ func (p *Planner) Execute(ctx context.Context, s Session, stmt *Statement, args 
 		}
 		return e
 	})
-	var rows execute.Rows
 	if command := x.commandFor(root); command != nil {
 		outcome, err := command(ctx, s, x)
 		if err != nil {
 			return nil, err
 		}
-		c.tag, rows = outcome.Tag, execute.Fixed(outcome.Rows)
-	} else {
-		federated, err := x.plan(root, x.pushdown())
-		if err != nil {
-			return nil, err
-		}
-		c.run = execute.New(federated, x.scope, p.engine, false)
-		if c.rows, err = c.run.Wire(binary); c.rows != nil || err != nil {
-			return c, err
-		}
-		if rows, err = c.run.Start(); err != nil {
-			return nil, err
-		}
+		c.tag, c.rows = outcome.Tag, newEncoder(execute.Fixed(outcome.Rows), stmt.Columns, binary, s.Format())
+		return c, nil
 	}
-	c.rows = newEncoder(rows, stmt.Columns, binary, s.Format())
+	err = x.start(c, root, x.pushdown(), binary)
+	// A source has limits of its own, such as SQLite's 64 tables in a join. Plain scans are within them.
+	if x.pushdown() && (sqlerr.Is(err, sqlerr.StatementTooComplex) || sqlerr.Is(err, sqlerr.TooManyColumns)) {
+		c.Close()
+		err = x.start(c, root, false, binary)
+	}
+	if err != nil {
+		return nil, err
+	}
 	return c, nil
+}
+
+// start plans a query, and gives c its rows. c must be closed even if that fails.
+func (x execution) start(c *cursor, root plan.Node, pushdown bool, binary []bool) error {
+	federated, err := x.plan(root, pushdown)
+	if err != nil {
+		return err
+	}
+	c.run = execute.New(federated, x.scope, x.engine, false)
+	if c.rows, err = c.run.Wire(binary); c.rows != nil || err != nil {
+		return err
+	}
+	rows, err := c.run.Start()
+	if err == nil {
+		c.rows = newEncoder(rows, root.Columns(), binary, x.session.Format())
+	}
+	return err
 }
 
 func (x execution) commandFor(root plan.Node) Command {
@@ -94,7 +107,7 @@ func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
 	}
 	setting, _ := x.session.Setting("gateway.max_shipped_keys")
 	maxKeys, _ := strconv.Atoi(setting)
-	return federate.Split(root, federate.Options{Scope: x.scope, Functions: x.config.Functions, Pushdown: pushdown, MaxKeys: maxKeys}), nil
+	return federate.Split(root, federate.Options{Scope: x.scope, Functions: x.config.Functions, Pushdown: pushdown, MaxKeys: maxKeys})
 }
 
 // drain runs a plan to its end, and returns the finished run.

@@ -26,14 +26,17 @@ func (r Rule) apply(ctx context.Context, s Session, n plan.Node) (result plan.No
 func once(ctx context.Context, s Session, batch []Rule, n plan.Node) (_ plan.Node, changedBy string, err error) {
 	for _, rule := range batch {
 		before := n
-		if n, err = rule.apply(ctx, s, n); err != nil {
+		if n, err = rule.apply(ctx, s, n); err == nil {
+			err = context.Cause(ctx)
+		}
+		if err != nil {
 			return nil, "", err
 		}
 		if n != before {
 			changedBy = rule.Name
 		}
 	}
-	return n, changedBy, context.Cause(ctx)
+	return n, changedBy, nil
 }
 
 // untilSettled repeats a batch until no rule changes the plan.

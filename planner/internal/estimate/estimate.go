@@ -64,6 +64,9 @@ func (e *Estimator) Of(n plan.Node) Estimate {
 	return estimate
 }
 
+// Try estimates the rows of a node that may be discarded, and so does not remember it.
+func (e *Estimator) Try(n plan.Node) float64 { return max(e.compute(n).Rows, 1) }
+
 func (e *Estimator) compute(n plan.Node) Estimate {
 	switch n := n.(type) {
 	case Opaque:

@@ -3,6 +3,7 @@
 package federate
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,21 +42,28 @@ type planner struct {
 	lastStage StageID
 }
 
-// Split plans an optimized query.
-func Split(root plan.Node, options Options) *Plan {
+// Split plans an optimized query. It fails only if the statement is cancelled.
+func Split(root plan.Node, options Options) (*Plan, error) {
 	p := &planner{Options: options, Estimator: estimate.New(options.Scope, root), names: plan.NamerAfter(root)}
 	root = p.place(root)
-	if _, whole := root.(*Remote); !whole {
+	if _, whole := root.(*Remote); !whole && !p.cancelled() {
 		if options.Pushdown {
 			root = p.shipKeys(root)
 		}
+		root, _ = p.stageDeep(root)
 		root = optimizer.Prune(p.stageShared(root))
 	}
-	return &Plan{Root: root, Notes: p.notes, Estimator: p.Estimator}
+	return &Plan{Root: root, Notes: p.notes, Estimator: p.Estimator}, context.Cause(p.Scope.Context)
 }
+
+// cancelled tells a search to return whatever it has, since the plan will not run.
+func (p *planner) cancelled() bool { return p.Scope.Context.Err() != nil }
 
 // place returns n with its largest pushable subtrees replaced by Remotes.
 func (p *planner) place(n plan.Node) plan.Node {
+	if p.cancelled() {
+		return n
+	}
 	remote, reason := p.offer(n)
 	if remote != nil {
 		return remote
@@ -84,6 +92,9 @@ func (p *planner) place(n plan.Node) plan.Node {
 
 // offer asks whether one source runs all of n, and if not returns the reason, if there is one to tell.
 func (p *planner) offer(n plan.Node) (*Remote, string) {
+	if p.cancelled() {
+		return nil, ""
+	}
 	remote, catalogs, local := &Remote{Plan: n, Cols: n.Columns()}, []string(nil), false
 	plan.Walk(n, func(n plan.Node) {
 		scan, ok := n.(*plan.Scan)
@@ -118,47 +129,4 @@ func (p *planner) note(reason string) {
 	if reason != "" && !slices.Contains(p.notes, reason) {
 		p.notes = append(p.notes, reason)
 	}
-}
-
-func (p *planner) stage(n plan.Node) *Stage {
-	if stage, ok := n.(*Stage); ok {
-		return stage
-	}
-	p.lastStage++
-	return &Stage{ID: p.lastStage, Cols: n.Columns(), Input: n}
-}
-
-// stageShared stages the Remotes that cannot stream. A statement has one connection to a source, so that it sees
-// one snapshot: within one query of the engine only the largest Remote of each source streams.
-// None streams into a recursion, which reads its inputs once a round.
-func (p *planner) stageShared(root plan.Node) plan.Node {
-	largest := map[catalog.SQLSource]*Remote{}
-	var find, rewrite func(n plan.Node) plan.Node
-	find = func(n plan.Node) plan.Node {
-		switch n := n.(type) {
-		case *Remote:
-			if other := largest[n.Source]; other == nil || p.Of(n).Rows > p.Of(other).Rows {
-				largest[n.Source] = n
-			}
-		case *Stage:
-		case *plan.Recursive:
-			find(n.Anchor)
-		default:
-			plan.MapInputs(n, find)
-		}
-		return n
-	}
-	rewrite = func(n plan.Node) plan.Node {
-		switch n := n.(type) {
-		case *Remote:
-			if largest[n.Source] != n {
-				return p.stage(n)
-			}
-			delete(largest, n.Source)
-		case *Stage:
-			return plan.MapChildren(n, p.stageShared)
-		}
-		return plan.MapInputs(n, rewrite)
-	}
-	return rewrite(find(root))
 }

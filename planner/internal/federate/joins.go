@@ -1,6 +1,7 @@
 package federate
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
@@ -15,13 +16,19 @@ type region struct {
 	conds   []plan.Expr
 	columns plan.ColumnSet
 	classes optimizer.Classes
+	// apart holds the pairs of parts that their source was found not to join.
+	apart map[[2]*Remote]bool
 }
+
+// maxCandidates is how many possible joins are compared for each one that is chosen.
+// Comparing them all would take minutes for a query of some hundred tables.
+const maxCandidates = 32
 
 func reorderable(n *plan.Join) bool { return n.Kind == plan.InnerJoin && !n.IsLateral() }
 
 // placeJoins joins at each source what belongs together there, and orders the remaining joins from the smallest part up.
 func (p *planner) placeJoins(root plan.Node) plan.Node {
-	r := &region{planner: p, columns: plan.SetOf(root.Columns())}
+	r := &region{planner: p, columns: plan.SetOf(root.Columns()), apart: map[[2]*Remote]bool{}}
 	// A volatile condition must see the rows that it saw: it is applied last, and one further down ends the region.
 	var volatile []plan.Expr
 	r.takeApart(root)
@@ -138,27 +145,35 @@ func (r *region) mergeAtSource() bool {
 	var best *Remote
 	var bestRest []plan.Expr
 	var pair [2]int
+	candidates, fewest := 0, math.Inf(1)
 	for i, a := range r.parts {
 		for j, b := range r.parts[:i] {
 			right, ok := a.(*Remote)
 			left, alsoOK := b.(*Remote)
-			if !ok || !alsoOK || left.Source != right.Source {
+			if !ok || !alsoOK || left.Source != right.Source || r.apart[[2]*Remote{left, right}] {
 				continue
+			}
+			if candidates == maxCandidates || r.cancelled() {
+				break
 			}
 			joined, rest := r.join(left.Plan, right.Plan, func(cond plan.Expr) bool {
 				accepted, _ := r.offer(&plan.Join{Left: left.Plan, Right: right.Plan, Cond: cond})
 				return accepted != nil
 			})
-			rows := r.Of(joined).Rows
-			if len(plan.Conjuncts(joined.Cond)) == 0 || best != nil && rows >= r.Of(best).Rows {
+			if len(plan.Conjuncts(joined.Cond)) == 0 {
+				r.apart[[2]*Remote{left, right}] = true
 				continue
 			}
+			rows := r.Try(joined)
 			if rows > slack*(r.Of(left).Rows+r.Of(right).Rows) {
+				r.apart[[2]*Remote{left, right}] = true
 				r.note("a join within " + left.Catalog + " would return more rows than it reads")
 				continue
 			}
-			best = &Remote{Source: left.Source, Catalog: left.Catalog, Plan: joined, Cols: joined.Columns()}
-			bestRest, pair = rest, [2]int{j, i}
+			if candidates++; rows < fewest {
+				best = &Remote{Source: left.Source, Catalog: left.Catalog, Plan: joined, Cols: joined.Columns()}
+				bestRest, pair, fewest = rest, [2]int{j, i}, rows
+			}
 		}
 	}
 	if best == nil {
@@ -191,15 +206,24 @@ func (r *region) joinLocally() plan.Node {
 	}
 	result := r.parts[first]
 	r.parts = slices.Delete(r.parts, first, first+1)
-	for len(r.parts) > 0 {
+	for len(r.parts) > 0 && !r.cancelled() {
 		var best *plan.Join
 		var bestRest []plan.Expr
-		next, bestConnected := 0, false
+		next, bestConnected, candidates, fewest := 0, false, 0, 0.0
 		for i, part := range r.parts {
 			joined, rest := r.join(result, part, func(plan.Expr) bool { return true })
 			connected := len(plan.Conjuncts(joined.Cond)) > 0
-			if best == nil || connected && !bestConnected || connected == bestConnected && r.Of(joined).Rows < r.Of(best).Rows {
-				best, bestRest, next, bestConnected = joined, rest, i, connected
+			if bestConnected && !connected {
+				continue
+			}
+			if rows := r.Try(joined); best == nil || connected != bestConnected || rows < fewest {
+				best, bestRest, next, bestConnected, fewest = joined, rest, i, connected, rows
+			}
+			if connected {
+				candidates++
+			}
+			if candidates == maxCandidates || r.cancelled() {
+				break
 			}
 		}
 		r.parts, r.conds = slices.Delete(r.parts, next, next+1), bestRest

@@ -41,7 +41,7 @@ func keyPairs(n *plan.Join) (pairs []keyPair) {
 // shipKeys stages the selective side of each local join, and filters the other side's Remotes by its keys.
 // It works from the top, so that a lower join sees how small the keys from above have made its inputs.
 func (p *planner) shipKeys(n plan.Node) plan.Node {
-	if join, ok := n.(*plan.Join); ok && join.Kind != plan.FullJoin && !join.IsLateral() {
+	if join, ok := n.(*plan.Join); ok && !p.cancelled() && join.Kind != plan.FullJoin && !join.IsLateral() {
 		n = p.reduce(join)
 	}
 	return plan.MapInputs(n, p.shipKeys)

@@ -50,7 +50,9 @@ func (p *planner) joinScalars(input plan.Node, e plan.Expr) (plan.Node, plan.Exp
 func (p *planner) groupedJoin(input, sub plan.Node) (*plan.Join, plan.Expr) {
 	var value plan.Expr = sub.Columns()[0].Ref()
 	for project, ok := sub.(*plan.Project); ok; project, ok = sub.(*plan.Project) {
-		value, sub = plan.Substitute(value, plan.Definitions(project.Outputs)), project.Input
+		if value, sub = plan.Substitute(value, plan.Definitions(project.Outputs)), project.Input; optimizer.IsLarge(value) {
+			return nil, nil
+		}
 	}
 	outer := plan.SetOf(input.Columns())
 	aggregate, ok := sub.(*plan.Aggregate)
