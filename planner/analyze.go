@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/analyzer"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -22,11 +23,38 @@ type Statement struct {
 
 // Analyze resolves a parsed statement, and runs nothing. params are the declared parameter types,
 // with 0 for one to infer; nil forbids parameters, as the simple protocol does.
-func (p *Planner) Analyze(ctx context.Context, s Session, parsed plan.Node, params []types.OID) (_ *Statement, err error) {
+func (p *Planner) Analyze(ctx context.Context, s Session, parsed plan.Node, params []types.OID) (*Statement, error) {
+	tables := &cachedTables{Resolver: s}
+	stmt, err := p.analyze(ctx, s, tables, parsed, params)
+	if !sqlerr.Is(err, sqlerr.UndefinedColumn) || len(tables.used) == 0 {
+		return stmt, err
+	}
+	// The column may be newer than the cache.
+	for _, table := range tables.used {
+		table.Refresh()
+	}
+	return p.analyze(ctx, s, s, parsed, params)
+}
+
+// cachedTables notes which of a statement's tables came from a cache.
+type cachedTables struct {
+	catalog.Resolver
+	used []catalog.Refresher
+}
+
+func (c *cachedTables) Table(ctx context.Context, name []string) (plan.Table, error) {
+	table, err := c.Resolver.Table(ctx, name)
+	if cached, ok := table.(catalog.Refresher); ok {
+		c.used = append(c.used, cached)
+	}
+	return table, err
+}
+
+func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolver, parsed plan.Node, params []types.OID) (_ *Statement, err error) {
 	defer sqlerr.Recover(&err, "analysis")
 	rules := p.config.Rules
 	binder := &analyzer.Binder{
-		Context: ctx, Functions: p.config.Functions, Tables: s, Env: s, Params: slices.Clone(params),
+		Context: ctx, Functions: p.config.Functions, Tables: tables, Env: s, Params: slices.Clone(params),
 		Offer: func(n plan.Node) (plan.Node, error) { return untilSettled(ctx, s, rules.Resolution, n) },
 	}
 	// Rules see the statement that EXPLAIN explains as they would see it alone.

@@ -146,6 +146,11 @@ func (s *source) checkColumns(fields []pgconn.FieldDescription, columns []types.
 		if got := types.OID(field.DataTypeOID); got != columns[i].OID {
 			return s.changed("Column %d is of type %s instead of %s.", i+1, got, columns[i].OID)
 		}
+		// A numeric is held and printed at the scale that the plan knows.
+		got := types.Type{OID: types.Numeric, Mod: field.TypeModifier}
+		if want := columns[i]; want.OID == types.Numeric && got.Mod != want.Mod && got.Mod != types.NoMod && want.Mod != types.NoMod {
+			return s.changed("Column %d is of type %s instead of %s.", i+1, got, want)
+		}
 	}
 	return nil
 }

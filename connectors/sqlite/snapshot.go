@@ -85,6 +85,7 @@ func (r *rows) AppendNext(b *batch.Builder) error {
 		}
 		t, fits := r.query.Columns[i], false
 		if r.values[i], fits = convert(stored, t); !fits {
+			r.source.Refresh() // The table may have been made anew, with other types.
 			return sqlerr.New(sqlerr.DataException, `catalog "%s" holds %s in a column of type %s`, r.source.name, describe(stored), t).
 				WithDetail("It is in column %d of: %s", i+1, r.query.SQL).
 				WithHint("SQLite does not enforce declared types. Correct the value, or read it through a view that casts it.")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"strings"
 
 	"github.com/mattn/go-sqlite3"
 
@@ -86,7 +87,24 @@ func (s *source) translate(ctx context.Context, err error) error {
 	case sqlite3.ErrCorrupt:
 		code = sqlerr.DataCorrupted
 	case sqlite3.ErrError:
-		s.Refresh() // Most likely a table or a column is gone.
+		if code = statementCode(failure.Error()); code != sqlerr.StatementTooComplex {
+			s.Refresh() // Most likely a table or a column is gone.
+		}
 	}
 	return sqlerr.New(code, `could not read catalog "%s": %v`, s.name, err)
+}
+
+// statementCode gives a SQLSTATE to a fault in a statement. SQLite has one code for them all.
+func statementCode(message string) sqlerr.Code {
+	for prefix, code := range map[string]sqlerr.Code{
+		"no such table": sqlerr.UndefinedTable, "no such column": sqlerr.UndefinedColumn,
+		"Expression tree is too large": sqlerr.StatementTooComplex, "at most ": sqlerr.StatementTooComplex,
+		"too many ": sqlerr.StatementTooComplex, "parser stack overflow": sqlerr.StatementTooComplex,
+		"Recursion limit": sqlerr.StatementTooComplex,
+	} {
+		if strings.HasPrefix(message, prefix) {
+			return code
+		}
+	}
+	return sqlerr.SystemError
 }

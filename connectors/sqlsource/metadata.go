@@ -56,13 +56,20 @@ type Metadata struct {
 type table struct {
 	name    plan.TableName
 	schema  *plan.Schema
-	source  catalog.SQLSource
+	cache   *Metadata
 	expires time.Time
 }
 
 func (t *table) Name() plan.TableName      { return t.name }
 func (t *table) Schema() *plan.Schema      { return t.schema }
-func (t *table) Source() catalog.SQLSource { return t.source }
+func (t *table) Source() catalog.SQLSource { return t.cache.source }
+
+// Refresh makes the next statement read this table's metadata again.
+func (t *table) Refresh() {
+	t.cache.mu.Lock()
+	defer t.cache.mu.Unlock()
+	delete(t.cache.tables, t.name)
+}
 
 // NewMetadata returns an empty cache, configured by TTLOption.
 func NewMetadata(catalogName string, options catalog.Options, source Source) (*Metadata, error) {
@@ -130,7 +137,7 @@ func (m *Metadata) read(name plan.TableName, refreshes int) (t *table, err error
 		delete(m.tables, name)
 		return nil, err
 	}
-	t = &table{name: name, schema: schema, source: m.source, expires: time.Now().Add(m.ttl)}
+	t = &table{name: name, schema: schema, cache: m, expires: time.Now().Add(m.ttl)}
 	if refreshes == m.refreshes {
 		m.tables[name] = t
 	}

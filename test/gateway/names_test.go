@@ -88,6 +88,9 @@ func TestNewNamesResolveAtOnce(t *testing.T) {
 	conn.Expect("set search_path = fresh, public; select name from orders", "public.orders")
 	source.Exec("create schema fresh; create table fresh.orders as select 'fresh' as name")
 	conn.Expect("select name from orders", "fresh")
+	source.Exec("alter table fresh.orders add added int default 7")
+	conn.Expect("select added from orders", "7")
+	conn.ExpectError("select absent from orders", "42703")
 }
 
 func TestCurrentCatalog(t *testing.T) {

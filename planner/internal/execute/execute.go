@@ -31,8 +31,7 @@ type Run struct {
 	local     *engine.Query
 	snapshots map[catalog.SQLSource]catalog.Snapshot
 	stages    map[federate.StageID]*stage
-	// reads counts the Remotes of each source.
-	reads map[catalog.SQLSource]int
+	remotes   []*federate.Remote
 	// Fetches has what each Remote or scan read, once the rows are closed.
 	Fetches map[plan.Node]*Fetch
 }
@@ -48,14 +47,14 @@ type stage struct {
 func New(p *federate.Plan, scope eval.Scope, local *engine.Engine, nested bool) *Run {
 	r := &Run{
 		plan: p, scope: scope, engine: local, nested: nested, Fetches: map[plan.Node]*Fetch{},
-		snapshots: map[catalog.SQLSource]catalog.Snapshot{}, stages: map[federate.StageID]*stage{}, reads: map[catalog.SQLSource]int{},
+		snapshots: map[catalog.SQLSource]catalog.Snapshot{}, stages: map[federate.StageID]*stage{},
 	}
 	plan.Walk(p.Root, func(n plan.Node) {
 		switch n := n.(type) {
 		case *federate.Stage:
 			r.stages[n.ID] = &stage{node: n}
 		case *federate.Remote:
-			r.reads[n.Source]++
+			r.remotes = append(r.remotes, n)
 		}
 	})
 	return r
@@ -113,6 +112,9 @@ func (r *Run) Start() (_ Rows, err error) {
 		return &batchRows{reader: reader, columns: remote.Cols}, nil
 	}
 	if r.local, err = r.engine.Begin(r.scope, r.nested); err != nil {
+		return nil, err
+	}
+	if err := r.reserveSources(); err != nil {
 		return nil, err
 	}
 	root, err := r.connect(r.plan.Root)

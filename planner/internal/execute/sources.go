@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -48,15 +49,38 @@ func (r *Run) prepare(remote *federate.Remote) (_ catalog.Snapshot, query dialec
 		}
 	}
 	fetch.SQL, r.Fetches[remote] = query.SQL, fetch
-	snapshot := r.snapshots[remote.Source]
-	if snapshot == nil {
-		options := catalog.SnapshotOptions{Several: r.reads[remote.Source] > 1, Format: r.scope.Env.Format()}
-		if snapshot, err = remote.Source.Begin(r.scope.Context, options); err != nil {
-			return nil, query, err
+	snapshot, err := r.snapshot(remote.Source)
+	return snapshot, query, err
+}
+
+// reserveSources takes a connection to each source, in the order of their names. In the order of the plan,
+// statements that fill two pools could each hold what the others wait for.
+func (r *Run) reserveSources() error {
+	slices.SortFunc(r.remotes, func(a, b *federate.Remote) int { return strings.Compare(a.Catalog, b.Catalog) })
+	for _, remote := range r.remotes {
+		if _, err := r.snapshot(remote.Source); err != nil {
+			return err
 		}
-		r.snapshots[remote.Source] = snapshot
 	}
-	return snapshot, query, nil
+	return nil
+}
+
+// snapshot returns the statement's one view of a source.
+func (r *Run) snapshot(source catalog.SQLSource) (catalog.Snapshot, error) {
+	if snapshot := r.snapshots[source]; snapshot != nil {
+		return snapshot, nil
+	}
+	reads := 0
+	for _, remote := range r.remotes {
+		if remote.Source == source {
+			reads++
+		}
+	}
+	snapshot, err := source.Begin(r.scope.Context, catalog.SnapshotOptions{Several: reads > 1, Format: r.scope.Env.Format()})
+	if err == nil {
+		r.snapshots[source] = snapshot
+	}
+	return snapshot, err
 }
 
 // keys returns a filter's distinct keys in order, which suits an index, or nil if there are too many.
