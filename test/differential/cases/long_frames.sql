@@ -23,3 +23,6 @@ select s from (select n, sum(n::float8) over (order by n rows unbounded precedin
 select n, sum(n::float8) over (order by n rows unbounded preceding) from generate_series(1, 9) n order by n desc limit 2
 select s from (select sum(n::float8) over (order by n rows unbounded preceding) s from generate_series(1, 9) n) t offset 7
 select m, (select s from (select n, sum(n::float8) over (order by n rows unbounded preceding) s from generate_series(1, 9) n) t where n = m) from generate_series(3, 4) m order by 1
+-- Sums of quotients, whose scales vary and exceed a native decimal's.
+select sum(n / 3.0), avg(-1 / (n * 7.0)), sum(1e12 / n), sum(1e-30 / n), sum(n % 2 * 1e20 / 7) from generate_series(1, 5000) n
+select x, sum(x) over (order by x) from (values (-999999999999999.9999999999999), (1e15), (-1e-39), (1e-40), (0), (null), ('NaN')) t(x) order by x

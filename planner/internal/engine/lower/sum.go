@@ -61,36 +61,55 @@ func (l *lowerer) sumDecimals(agg aggregator, arg plan.Expr) plan.Expr {
 	return &plan.Case{Args: []plan.Expr{hasNaN, &plan.Const{Value: numeric.NaN(), T: result}, checked}, T: result}
 }
 
-// sumNumerics adds values of any size and scale. DuckDB adds those that fit one native decimal,
-// which is nearly all, and collects the others for Go. The sum prints with the largest scale among them.
+// sumNumerics adds values of any size and scale. Nearly all split into two native decimals, their digits up to the
+// twelfth place and those beyond, which DuckDB adds; it collects the others for Go. The sum prints with the largest scale.
 func (l *lowerer) sumNumerics(agg aggregator, arg plan.Expr) plan.Expr {
-	common := digits{whole: 15, scale: 12}
-	usual := l.mapValue(arg, common.asType(), func(d types.Datum) (types.Datum, error) {
-		if v := d.(numeric.Value); v.IsFinite() && common.holds(v) {
-			return d, nil
+	const room = batch.Digits128 - rowDigits
+	high, low := digits{whole: room - 12, scale: 12}, digits{whole: room}
+	lowScale := high.scale + room
+	part := func(d digits, of func(numeric.Value) (numeric.Value, error)) plan.Expr {
+		return l.mapValue(arg, d.asType(), func(value types.Datum) (types.Datum, error) {
+			if v := value.(numeric.Value); v.IsFinite() && v.Scale() <= lowScale && high.holds(v.Trunc(min(v.Scale(), high.scale))) {
+				return of(v)
+			}
+			return nil, nil
+		})
+	}
+	leading := part(high, func(v numeric.Value) (numeric.Value, error) { return v.Trunc(high.scale), nil })
+	trailing := part(low, func(v numeric.Value) (numeric.Value, error) {
+		if v.Scale() <= high.scale {
+			return numeric.FromInt(0), nil
 		}
-		return nil, nil
+		rest, err := v.Sub(v.Trunc(high.scale))
+		return numeric.New(rest.Round(lowScale).Coefficient(), 0), err
 	})
 	scale := l.mapValue(arg, bigint(), func(d types.Datum) (types.Datum, error) { return int64(d.(numeric.Value).Scale()), nil })
+	// Only the rows that do not split are packed.
+	unsplit := plan.And(&plan.IsNull{Arg: leading}, &plan.Not{Arg: &plan.IsNull{Arg: arg}})
 	record := l.expr(construct.Row([]string{""}, []plan.Expr{arg}))
-	others := agg.where(plan.And(&plan.IsNull{Arg: usual}, &plan.Not{Arg: &plan.IsNull{Arg: arg}})).call("list", opaque(), record)
-	sum := agg.call("sum", digits{batch.Digits128 - common.scale, common.scale}.asType(), usual)
-
+	packed := &plan.Case{Args: []plan.Expr{unsplit, record, plan.Null(record.Type())}, T: record.Type()}
+	args := []plan.Expr{
+		agg.where(unsplit).call("list", opaque(), packed),
+		agg.call("max", bigint(), scale),
+		agg.call("sum", digits{high.whole + rowDigits, high.scale}.asType(), leading),
+		agg.call("sum", digits{whole: batch.Digits128}.asType(), trailing),
+	}
 	finish := func(rows [][]types.Datum, values []types.Datum) (_ types.Datum, err error) {
-		if values[1] == nil {
+		if values[0] == nil {
 			return nil, nil
 		}
 		total := numeric.FromInt(0)
-		for _, row := range append(rows, values) {
-			if v, ok := row[0].(numeric.Value); ok && err == nil {
-				total, err = total.Add(v)
-			}
+		if values[1] != nil {
+			total, err = values[1].(numeric.Value).Add(numeric.New(values[2].(numeric.Value).Coefficient(), lowScale))
 		}
-		return total.Round(int(values[1].(int64))), err
+		for i := 0; i < len(rows) && err == nil; i++ {
+			total, err = total.Add(rows[i][0].(numeric.Value))
+		}
+		return total.Round(int(values[0].(int64))), err
 	}
-	t, rest := types.Of(types.Numeric), []plan.Expr{sum, agg.call("max", bigint(), scale)}
-	run := kernel.Fold(l.scope.Context, record.Type(), typesOf(rest), t, func() kernel.FoldFunc { return finish })
-	return l.invoke(run, t, false, append([]plan.Expr{others}, rest...)...)
+	t := types.Of(types.Numeric)
+	run := kernel.Fold(l.scope.Context, record.Type(), typesOf(args[1:]), t, func() kernel.FoldFunc { return finish })
+	return l.invoke(run, t, false, args...)
 }
 
 // sumFloats adds in the order of the rows, as PostgreSQL does, and tells an overflow from an infinite input.
