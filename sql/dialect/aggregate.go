@@ -13,7 +13,9 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 	collation := w.arguments(e.Func, e.Args, args)
 	if e.Distinct { // DISTINCT sorts its input, and ORDER BY must repeat the arguments to the letter
 		for i, arg := range e.Args {
-			args[i] = w.ordered(arg.Type(), args[i])
+			if args[i] = w.ordered(arg.Type(), args[i]); args[i].collation != "" {
+				collation = args[i].collation
+			}
 		}
 	}
 	list := joinValues(args)

@@ -15,6 +15,7 @@ type verdict string
 
 const (
 	sameRows  verdict = "same rows"
+	noRows    verdict = "no rows on either side"
 	sameError verdict = "same error"
 	different verdict = "different"
 	refused   verdict = "refused"
@@ -30,6 +31,8 @@ func judge(query string, want, got oracle.Answer) (verdict, string) {
 	switch {
 	case want.Err != nil && !want.FailedOnData():
 		return invalid, want.String()
+	case difference == "" && want.Err == nil && len(want.Rows) == 0:
+		return noRows, ""
 	case difference == "" && want.Err == nil:
 		return sameRows, ""
 	case difference == "":
@@ -66,28 +69,38 @@ func TestGenerated(t *testing.T) {
 	tally := map[verdict]int{}
 	for i := 0; i < count && tally[different] < maxDifferences; i++ {
 		zone, g := zones[i/queriesPerZone%len(zones)], turns[i%len(turns)]
+		format := oracle.Text
+		if i%7 == 0 {
+			format = oracle.Binary
+		}
 		if i%queriesPerZone == 0 {
 			setEverywhere("SET TimeZone = '"+zone+"'", reference, gateways)
 		}
 		try := func(query string) (verdict, string) {
-			return judge(query, reference.ask(t, query, oracle.Text), g.ask(t, query, oracle.Text))
+			want, got := reference.ask(t, query, format), g.ask(t, query, format)
+			if want.Err == nil && got.Err == nil && !slices.Equal(want.Columns, got.Columns) {
+				var err error
+				want.Columns, err = oracle.Describe(reference.PgConn, query)
+				harness.Must(t, err)
+			}
+			return judge(query, want, got)
 		}
 		query := sqlgen.Generate(uint64(seed), uint64(i), tables)
-		found, _ := try(query.String())
-		if tally[found]++; found == sameRows || found == sameError || found != different && tally[found] > samples {
+		found, difference := try(query.String())
+		if tally[found]++; difference == "" || found != different && tally[found] > samples {
 			continue
 		}
 		if found != invalid {
 			query.Shrink(func(smaller string) bool { v, _ := try(smaller); return v == found })
 		}
-		_, difference := try(query.String())
+		_, difference = try(query.String())
 		t.Logf("%s: query %d, %s, in %s\n%s\n%s", found, i, g.name, zone, query, difference)
 	}
 	t.Logf("seed %d: %v", seed, tally)
 	if tally[different] > 0 {
 		t.Errorf("%d queries were answered differently", tally[different])
 	}
-	if compared := tally[sameRows] + tally[different]; compared < count*9/10 {
+	if compared := tally[sameRows] + tally[different]; compared < count*2/3 {
 		t.Errorf("only %d of %d queries gave rows to compare", compared, count)
 	}
 }

@@ -51,8 +51,14 @@ func pushdownOff(t *testing.T, g *harness.Gateway) *harness.Conn {
 	return conn
 }
 
-// otherLocale is one source in which text, dates and times would all behave differently if the gateway let them.
 func otherLocale(t *testing.T, g *harness.Gateway) *harness.Conn {
+	pg, database := databaseAbroad(t)
+	g.Mount(t, "abroad", "POSTGRES", pg.URL(database))
+	return g.Connect(t, "abroad")
+}
+
+// databaseAbroad is one in which text, dates and times would all behave differently if the gateway let them.
+func databaseAbroad(t *testing.T) (*harness.Postgres, string) {
 	pg := harness.StartPostgres(t, harness.PostgresOptions{Locale: "en_US.UTF-8", Locales: []string{"en_US.UTF-8", "tr_TR.UTF-8"}})
 	name, admin := pg.NewDatabase(t, bothSchemas(t)+`
 		CREATE COLLATION turkish (locale = 'tr_TR.UTF-8');
@@ -63,8 +69,7 @@ func otherLocale(t *testing.T, g *harness.Gateway) *harness.Conn {
 	for _, setting := range []string{"TimeZone = 'Asia/Kathmandu'", "DateStyle = 'German'", "IntervalStyle = 'iso_8601'", "extra_float_digits = -3"} {
 		admin.Exec("ALTER DATABASE " + name + " SET " + setting)
 	}
-	g.Mount(t, "abroad", "POSTGRES", pg.URL(name))
-	return g.Connect(t, "abroad")
+	return pg, name
 }
 
 func fixture(t *testing.T, name string) string {

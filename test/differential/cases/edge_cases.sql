@@ -48,6 +48,23 @@ SELECT JSON_ARRAYAGG(v ORDER BY k DESC), JSON_ARRAYAGG(v ORDER BY k NULL ON NULL
 SELECT d, d IS JSON, d IS JSON SCALAR, d IS NOT JSON ARRAY, d IS JSON OBJECT WITH UNIQUE KEYS FROM (VALUES (' 1'), ('{'), ('[]'), ('{"a": {"a": 1}}'), ('{"a": [{"b": 1, "\u0062": 2}]}'), (NULL)) t(d)
 SELECT 1 IS JSON
 
+-- Paths
+SELECT p::jsonpath FROM unnest(ARRAY['STRICT $.a[*]."b c" ? (@.n>=1e2&&!(@ starts with $p))', '$.**{1 to last}.size()*-(2+$[0,last-1 to 3])', '(1).abs() /* c */', '$ ? ((@ like_regex "^\u00e9" flag "qi") is unknown || exists(@.*))']) p
+SELECT ''::jsonpath
+SELECT '$.a +'::jsonpath
+SELECT '@.a'::jsonpath
+SELECT '$ ? (@.a)'::jsonpath
+SELECT '$ ? (@ like_regex "[")'::jsonpath
+SELECT jsonb_path_query('{"lines": [{"n": 2, "price": 1.50}, {"n": 7, "price": "x"}, {"price": 3}]}', '$.lines[*] ? (@.n > $least || !exists(@.n)).price', '{"least": 1}')
+SELECT jsonb_path_query_array('[1, [2, {"a": [3]}]]', p::jsonpath) FROM unnest(ARRAY['$.a', '$[*].a[0]', 'strict $.**{2}', '$.**{last}', '$[last][0 to 9].type()', '-$[0]', '$[0] / 3', '1 + ($[0] * -2.5).floor()']) p
+SELECT d @? '$.a ? (@ > 1)', d @@ '$.a > 1', d @@ 'strict $.a > 1', d @? 'strict $.a', d @@ '$.a' FROM unnest('{"{\"a\": [0, 2]}", "{\"a\": \"2\"}", "{}", "{\"a\": true}"}'::jsonb[]) d
+SELECT jsonb_path_query_first('{"a": {"x": "1e1", "y": 2}}', '$.a.keyvalue() ? (@.key == "x").value.double()'), jsonb_path_query_array('{"k": 1}', '$.keyvalue()'), jsonb_path_query_array('[1, "a", 2]', '$[*].abs()', silent => true)
+SELECT jsonb_path_query('{}', 'strict $.a')
+SELECT jsonb_path_query('[1]', 'strict $[1]')
+SELECT jsonb_path_query('[1, 2]', '$[*] + 1')
+SELECT jsonb_path_exists('1', '$ ? (@ == $missing)', silent => true)
+SELECT jsonb_path_match('1', '$')
+
 -- Others
 SELECT n::text IN (SELECT 'a'::name UNION ALL SELECT '1'::name) FROM generate_series(1, 2) n ORDER BY n
 SELECT count(*) FROM generate_series(8e131071, 9e131071, 1e131071)

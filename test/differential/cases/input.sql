@@ -236,8 +236,8 @@ SELECT 1::numeric(1001)
 SELECT 'a'::varchar(0)
 
 -- Records and arrays
-SELECT row(1, NULL, '', 'a "b"', 'c\d', row(2, 'x y'), ARRAY['p q'])
+SELECT row(1, NULL::text, ''::text, 'a "b"'::text, 'c\d'::text, row(2, 'x y'::text), ARRAY['p q'])
 SELECT '(1,2)'::record
 SELECT ARRAY[1, NULL] > ARRAY[1, 2], ARRAY[1] < ARRAY[1, 0], '[0:1]={1,2}'::int[] < '{1,2}', '{{1,2}}'::int[] = '{1,2}'
 SELECT ARRAY[row(1, NULL::int)] = ARRAY[row(1, NULL::int)]
-SELECT ARRAY['1'::json] = ARRAY['1'::json]
+SELECT ARRAY['1'::json] = ARRAY['1'::json] -- may be refused

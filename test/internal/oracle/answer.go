@@ -3,13 +3,16 @@ package oracle
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // Format is how result values travel. Text uses the simple protocol, and Binary the extended one.
@@ -50,20 +53,46 @@ func Ask(conn *pgconn.PgConn, query string, format Format) (answer Answer, err e
 }
 
 func (a *Answer) read(result *pgconn.ResultReader) error {
-	for _, f := range result.FieldDescriptions() {
-		a.Columns = append(a.Columns, fmt.Sprintf("%s:%d(%d)", f.Name, f.DataTypeOID, f.TypeModifier))
-	}
+	fields := result.FieldDescriptions()
+	a.Columns = columns(fields)
 	for result.NextRow() {
 		values := make([]string, len(result.Values()))
 		for i, value := range result.Values() {
-			if values[i] = "NULL"; value != nil {
-				values[i] = strconv.Quote(string(value))
-			}
+			values[i] = quote(fields[i], value)
 		}
 		a.Rows = append(a.Rows, strings.Join(values, " "))
 	}
 	_, err := result.Close()
 	return err
+}
+
+func columns(fields []pgconn.FieldDescription) (described []string) {
+	for _, f := range fields {
+		described = append(described, fmt.Sprintf("%s:%d(%d)", f.Name, f.DataTypeOID, f.TypeModifier))
+	}
+	return described
+}
+
+// quote spells a value. The bits of a NaN depend on the processor, and so do not count.
+func quote(field pgconn.FieldDescription, value []byte) string {
+	switch raw := Format(field.Format) == Binary; {
+	case value == nil:
+		return "NULL"
+	case raw && field.DataTypeOID == pgtype.Float8OID && math.IsNaN(math.Float64frombits(binary.BigEndian.Uint64(value))),
+		raw && field.DataTypeOID == pgtype.Float4OID && math.IsNaN(float64(math.Float32frombits(binary.BigEndian.Uint32(value)))):
+		return "NaN"
+	}
+	return strconv.Quote(string(value))
+}
+
+// Describe returns the columns of a prepared query. PostgreSQL may give others when it runs the query:
+// if its planner reduces a CASE to one branch, it reports the type modifier of that branch.
+func Describe(conn *pgconn.PgConn, query string) ([]string, error) {
+	statement, err := conn.Prepare(context.Background(), "", query, nil)
+	if err != nil {
+		return nil, err
+	}
+	return columns(statement.Fields), nil
 }
 
 // Failed reports whether the answer is an error of a SQLSTATE, or of a class of them.

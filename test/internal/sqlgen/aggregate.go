@@ -26,10 +26,9 @@ func settled(call *node) *node {
 }
 
 func (g *generator) filter(rows scope) *node {
-	if g.chance(80) {
+	if g.chance(80) || rows.computed != nil { // FILTER takes no aggregate, and no GROUPING
 		return seq()
 	}
-	rows.computed = nil
 	return optional(" FILTER (WHERE ", g.expr(rows, boolean, 1), ")")
 }
 
@@ -44,6 +43,9 @@ func (g *generator) group(rows scope) (*node, scope) {
 		}
 		shown := canonical(typed(key.typ, key))
 		keys, groups.values = append(keys, key), append(groups.values, shown)
+		if !strings.ContainsAny(key.String(), "(:[") {
+			groups.plainKeys = append(groups.plainKeys, shown)
+		}
 	}
 	var clause *node
 	switch list := commas(keys); {

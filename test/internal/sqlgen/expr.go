@@ -25,6 +25,8 @@ type scope struct {
 	values, outer []*node
 	// computed, if set, makes an aggregate or a window function of a type, or returns nil.
 	computed func(sqlType) *node
+	// plainKeys are those of a group's values that are bare columns.
+	plainKeys []*node
 	// flat forbids subqueries.
 	flat bool
 }
@@ -121,8 +123,8 @@ func (g *generator) from(section string, s scope, t sqlType, depth int) *node {
 // subquery returns an expression that runs a query, which may read the scope.
 func (g *generator) subquery(s scope, t sqlType) *node {
 	outer := s.all()
-	if s.computed != nil { // an aggregate's keys are expressions, which PostgreSQL does not recognize in a subquery
-		outer = s.outer
+	if s.computed != nil { // in a subquery, PostgreSQL recognizes no other keys of a group
+		outer = slices.Concat(s.outer, s.plainKeys)
 	}
 	if t == boolean && g.chance(90) {
 		compared := []sqlType{g.someType(s)}
@@ -146,11 +148,24 @@ func (g *generator) subquery(s scope, t sqlType) *node {
 		return typed(t, "(SELECT ", value, " FROM ", from.sql, g.where(own), ")")
 	}
 	value := g.expr(own, t, 1)
+	if from.table && g.chance(50) {
+		return typed(t, "(SELECT ", value, " FROM ", from.sql, " WHERE ", from.key[0], " = ", g.leaf(scope{outer: outer}, integer), ")")
+	}
+	if from.key != nil && g.chance(50) {
+		return typed(t, "(SELECT ", value, " FROM ", from.sql, g.where(own), g.totalOrder(own, from.key), " LIMIT 1", pick(g, "", " OFFSET 1"), ")")
+	}
 	return canonical(typed(t, "(SELECT ", value, " FROM ", from.sql, g.where(own), " ORDER BY 1", g.direction(), " LIMIT 1)"))
 }
 
 func (g *generator) direction() *node {
 	return optional(pick(g, "", "", " DESC"), pick(g, "", "", "", " NULLS FIRST", " NULLS LAST"))
+}
+
+// totalOrder sorts rows by some value, and then by their key.
+func (g *generator) totalOrder(rows scope, key []*node) *node {
+	// The CASE keeps a constant from being taken for a position.
+	by := seq("CASE WHEN true THEN ", g.expr(rows, g.someType(rows), 1), " END")
+	return seq(" ORDER BY ", optional(by, g.direction(), ", "), commas(key))
 }
 
 // condition mostly returns one that a fair share of the rows pass.

@@ -1,9 +1,6 @@
 package sqlgen
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // item is something that stands in FROM.
 type item struct {
@@ -11,6 +8,8 @@ type item struct {
 	values []*node
 	// key, if known, tells all rows apart.
 	key []*node
+	// table says that it has the columns of tableColumns.
+	table bool
 }
 
 // source returns a FROM clause, and the scope of its rows.
@@ -37,7 +36,7 @@ func (g *generator) item(outer []*node) item {
 		return g.aliased(seq("(", r.sql, ")"), r)
 	}
 	alias := g.name("t")
-	table := item{sql: seq(pick(g, g.tables...), " ", alias), key: []*node{seq(alias, ".id")}}
+	table := item{sql: seq(pick(g, g.tables...), " ", alias), key: []*node{seq(alias, ".id")}, table: true}
 	table.values = []*node{typed(integer, alias, ".id::int4")}
 	for _, c := range tableColumns {
 		table.values = append(table.values, typed(c.typ, alias, ".", c.name))
@@ -65,6 +64,9 @@ func (g *generator) join(left item, outer []*node) item {
 			sql:    seq(seq(call.parts...), " WITH ORDINALITY ", alias, " (c1, c2)"),
 			values: []*node{typed(call.typ, alias, ".c1"), typed(bigint, alias, ".c2")}, key: []*node{seq(alias, ".c2")},
 		}
+	case g.chance(10):
+		right = g.join(g.item(outer), outer)
+		right.sql = seq("(", right.sql, ")")
 	default:
 		right = g.item(outer)
 	}
@@ -74,7 +76,9 @@ func (g *generator) join(left item, outer []*node) item {
 	}
 	both := scope{values: joined.values, outer: outer, flat: g.chance(70)}
 	operator := "="
-	if kind != "FULL JOIN" { // PostgreSQL needs an equality there
+	if kind == "FULL JOIN" && g.chance(80) { // the gateway refuses a correlated one
+		both.outer = nil
+	} else if kind != "FULL JOIN" { // PostgreSQL needs an equality there
 		operator = pick(g, "=", "=", "=", "=", "=", "<", "IS NOT DISTINCT FROM")
 	}
 	on := g.link(left.values, right.values, operator)
@@ -86,7 +90,13 @@ func (g *generator) join(left item, outer []*node) item {
 	case g.chance(25):
 		on = seq(on, optional(" AND ", g.condition(both)))
 	}
-	joined.sql = seq(left.sql, fmt.Sprintf(" %s ", kind), right.sql, " ON ", on)
+	joined.sql = seq(left.sql, " ", kind, " ", right.sql, " ON ", on)
+	if left.table && right.table && g.chance(15) {
+		column, alias := pick(g, tableColumns[:len(tableColumns)-1]...), g.name("j")
+		joined.sql = seq(left.sql, " ", kind, " ", right.sql, " USING (", column.name, ") AS ", alias)
+		// The merged column is listed often, so that it gets used.
+		joined.values = append(joined.values, slices.Repeat([]*node{typed(column.typ, alias, ".", column.name)}, 4)...)
+	}
 	joined.sql.simpler = []*node{left.sql, right.sql}
 	return joined
 }

@@ -14,6 +14,7 @@ func Generate(seed, number uint64, tables []string) Query {
 	r := g.query(nil, g.someTypes())
 	root := seq(r.shown())
 	if g.chance(25) {
+		r.open = true // equal values tie
 		root = seq("SELECT ", commas(r.columns("r")), " FROM (", r.sql, ") r", optional(g.orderByAll("r.c", len(r.types))))
 	}
 	for _, inner := range g.inner {
@@ -112,6 +113,7 @@ func (g *generator) values(outer []*node, types []sqlType) relation {
 
 func (g *generator) selection(outer []*node, types []sqlType) relation {
 	from, rows := g.source(outer)
+	keyed := from.key != nil
 	tail, s, depth := seq(" FROM ", from.sql, g.where(rows)), rows, pick(g, 0, 1, 2, 2, 3)
 	switch n := g.IntN(100); {
 	case n < 28:
@@ -120,22 +122,26 @@ func (g *generator) selection(outer []*node, types []sqlType) relation {
 		if groups := s; g.chance(12) {
 			s.computed = func(t sqlType) *node { return g.window(groups, nil, t) }
 		}
-		tail, depth = seq(tail, clause), g.IntN(2)
+		tail, depth, keyed = seq(tail, clause), g.IntN(2), false
 	case n < 46:
+		s.plainKeys = rows.values
 		s.computed, depth = func(t sqlType) *node { return g.window(rows, from.key, t) }, g.IntN(2)
 	}
 	list := make([]*node, len(types))
 	for i, t := range types {
 		e := g.expr(s, t, depth)
 		if (t == integer || t == text) && s.computed == nil && g.chance(4) {
-			e = seq(g.from("set", scope{values: s.values, flat: true}, t, 0).parts...)
+			e, keyed = seq(g.from("set", scope{values: s.values, flat: true}, t, 0).parts...), false
 		}
 		list[i] = seq(e, " AS c", i+1)
 	}
 	switch n := g.IntN(100); {
 	case n < 8:
 		return g.limited(relation{seq("SELECT ", optional("DISTINCT "), commas(list), tail), types, true})
-	case n < 13:
+	case n < 16 && keyed:
+		first := seq("(SELECT ", commas(list), tail, g.totalOrder(rows, from.key), " LIMIT ", 1+g.IntN(5), ")")
+		return relation{sql: first.enclosed(g), types: types}
+	case n >= 95:
 		return relation{seq("(SELECT DISTINCT ON (c1) ", commas(list), tail, g.orderByAll("c", len(types)), ")").enclosed(g), types, true}
 	}
 	return g.limited(relation{sql: seq("SELECT ", commas(list), tail), types: types})

@@ -53,7 +53,8 @@ var tableColumns = []struct {
 }{
 	{"i2", "int2"}, {"i4", integer}, {"i8", bigint}, {"f4", "float4"}, {"f8", "float8"}, {"n", decimal}, {"d", decimal}, {"wide", decimal},
 	{"s", text}, {"vc", text}, {"ch", "bpchar"}, {"ok", boolean}, {"dt", "date"}, {"tm", "time"}, {"ts", "timestamp"}, {"tz", "timestamptz"},
-	{"iv", interval}, {"bin", "bytea"}, {"u", "uuid"}, {"jb", "jsonb"}, {"js", "json"}, {"ia", "int4[]"}, {"sa", "text[]"},
+	{"iv", interval}, {"bin", "bytea"}, {"u", "uuid"}, {"jb", "jsonb"}, {"ia", "int4[]"}, {"sa", "text[]"},
+	{"js", "json"}, // last, as the one that cannot be compared
 }
 
 //go:embed grammar.txt

@@ -98,13 +98,21 @@ func (l *lowerer) aggregate(n *plan.Aggregate) plan.Node {
 		}
 		return keys
 	}
+	emptySets := 0
 	for _, set := range n.Sets {
-		lowered.Sets = append(lowered.Sets, keysOf(set))
+		if lowered.Sets = append(lowered.Sets, keysOf(set)); len(set) == 0 {
+			emptySets++
+		}
+	}
+	if emptySets > 1 && len(plan.Outer(n)) > 0 {
+		refuse("more than one empty grouping set in a correlated subquery across sources")
 	}
 	for _, o := range n.Outputs {
 		var value plan.Expr
 		if grouping, ok := o.Expr.(*plan.Grouping); ok {
-			value = cast(&plan.Grouping{Keys: keysOf(grouping.Keys)}, o.Type)
+			// In a correlated subquery without rows, DuckDB makes up the row of the empty set from NULLs.
+			noKeys := plan.Int(1<<len(grouping.Keys) - 1)
+			value = native("CAST(coalesce($1, $2) AS $t)", o.Type, &plan.Grouping{Keys: keysOf(grouping.Keys)}, noKeys)
 		} else {
 			value = args.aggregateCall(o.Expr.(*plan.AggregateCall), aggregator{})
 		}

@@ -96,11 +96,18 @@ func (l *lowerer) comparison(e *plan.Call) plan.Expr {
 			args[i] = l.byteKey(arg)
 		case oid == types.Float4:
 			args[i] = cast(arg, types.Of(types.Float8))
+		case isArithmetic(e.Args[i]) && optimizer.IsInteger(arg.Type()):
+			args[i] = native("+($1)", arg.Type(), arg) // or DuckDB makes x > 4 of x + 1 > 5, which cannot overflow
 		default:
 			args[i] = l.key(arg)
 		}
 	}
 	return &plan.Call{Func: operator(e.Func), Args: args, T: e.T}
+}
+
+func isArithmetic(e plan.Expr) bool {
+	call, ok := e.(*plan.Call)
+	return ok && call.Func.Role >= function.Add && call.Func.Role <= function.Negate
 }
 
 // operator returns DuckDB's own comparison of the same name.

@@ -16,10 +16,14 @@ import (
 
 // plainOuterJoin rewrites a left join's condition to have neither subqueries nor columns of an enclosing query.
 func (l *lowerer) plainOuterJoin(n *plan.Join) *plan.Join {
-	if n.Kind != plan.LeftJoin {
+	switch {
+	case n.Kind == plan.FullJoin && plan.HasSubquery(n.Cond):
+		refuse("a subquery that reads both sides of a FULL JOIN across sources")
+	case n.Kind == plan.FullJoin && len(plan.Outer(n)) > 0:
+		refuse("a FULL JOIN across sources that reads columns of an enclosing query")
+	case n.Kind != plan.LeftJoin:
 		return n
-	}
-	if plan.HasSubquery(n.Cond) {
+	case plan.HasSubquery(n.Cond):
 		return &plan.Join{Kind: n.Kind, Left: n.Left, Right: plan.Where(n.Right, n.Cond), Cond: plan.Bool(true)}
 	}
 	outer := plan.Outer(n)

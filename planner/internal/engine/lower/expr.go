@@ -50,7 +50,7 @@ func (l *lowerer) natively(e plan.Expr) plan.Expr {
 	case *plan.Logic:
 		// DuckDB computes every operand, where PostgreSQL stops at the first that decides.
 		if !slices.ContainsFunc(typed.Args[1:], optimizer.NeedsGuard) {
-			return e.WithOperands(l.exprs(typed.Args))
+			return l.logic(typed)
 		}
 	case *plan.Case:
 		if args, t := l.branches(e, func(i int) bool { return i%2 == 1 || i == len(typed.Args)-1 }); args != nil {
@@ -68,6 +68,27 @@ func (l *lowerer) natively(e plan.Expr) plan.Expr {
 		return l.subquery(typed)
 	}
 	return nil
+}
+
+// logic lowers AND or OR. If an operand may overflow, a CASE first lets those before it decide.
+func (l *lowerer) logic(e *plan.Logic) plan.Expr {
+	args := l.exprs(e.Args)
+	all := e.WithOperands(args)
+	if !slices.ContainsFunc(e.Args[1:], mayOverflow) || plan.HasSubquery(e) || plan.IsVolatile(e) {
+		return all
+	}
+	var arms []plan.Expr
+	for _, decides := range args[:len(args)-1] {
+		if !e.Or {
+			decides = &plan.Not{Arg: decides}
+		}
+		arms = append(arms, decides, plan.Bool(e.Or))
+	}
+	return &plan.Case{Args: append(arms, all), T: boolean()}
+}
+
+func mayOverflow(e plan.Expr) bool {
+	return plan.Contains(e, func(e plan.Expr) bool { return isArithmetic(e) && e.Type().OID != types.Numeric })
 }
 
 // branches lowers the operands of a conditional, with its results held alike. It returns nil for
@@ -166,7 +187,7 @@ func (l *lowerer) condition(cond plan.Expr, joining bool) plan.Expr {
 		switch {
 		case plan.HasSubquery(conjunct) || joining && equality:
 			free = append(free, conjunct)
-		case optimizer.NeedsGuard(conjunct):
+		case optimizer.NeedsGuard(conjunct) || !joining && mayOverflow(conjunct):
 			guarded = append(guarded, conjunct)
 		default:
 			plain = append(plain, conjunct)

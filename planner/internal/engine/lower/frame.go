@@ -1,11 +1,11 @@
 package lower
 
 import (
-	"fmt"
 	"math"
 	"math/big"
 
 	"github.com/pgweir/pgweir/sql/batch"
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -15,46 +15,43 @@ import (
 
 // frame checks and lowers a frame's offsets in place. For RANGE it also lowers the sort key, to a value to which they add.
 func (a *arguments) frame(spec *plan.WindowSpec) {
-	var offsets []*plan.Expr
+	var bounds []*plan.FrameBound
 	for i, bound := range []*plan.FrameBound{&spec.Start, &spec.End} {
 		if bound.Offset != nil {
 			checkOffset(bound.Offset, []string{"starting", "ending"}[i])
-			offsets = append(offsets, &bound.Offset)
+			bounds = append(bounds, bound)
 		}
 	}
-	if spec.Mode != plan.FrameRange || len(offsets) == 0 {
-		for _, offset := range offsets {
+	if spec.Mode != plan.FrameRange || len(bounds) == 0 {
+		for _, bound := range bounds {
 			const most = 1 << 40 // more rows than any partition has, and too few to overflow
-			*offset = plan.Int(min(valueOf(*offset).(int64), most))
+			bound.Offset = plan.Int(min(valueOf(bound.Offset).(int64), most))
 		}
 		return
 	}
 	key := a.column(spec.Order[0].Expr)
-	t, months, days, scale := key.Type(), false, false, 0
-	for _, offset := range offsets {
-		switch v := valueOf(*offset).(type) {
-		case datetime.Interval:
-			months, days = months || v.Months != 0, days || v.Days != 0
-		case numeric.Value:
-			scale = max(scale, v.Scale())
+	t := key.Type()
+	if t.OID == types.Float4 || t.OID == types.Float8 {
+		spec.Order[0].Expr = cast(key, types.Of(types.Float8))
+		return
+	}
+	line := numberLine{clock: t.OID == types.Time}
+	if d, ok := digitsOf(t); ok {
+		line.scale = d.scale
+	} else if t.OID == types.Numeric {
+		line.scale = batch.Digits128 / 2
+	}
+	for _, bound := range bounds {
+		if v, ok := valueOf(bound.Offset).(numeric.Value); ok {
+			line.scale = max(line.scale, v.Scale())
 		}
 	}
-	switch {
-	case t.OID == types.Float4 || t.OID == types.Float8:
-		spec.Order[0].Expr = cast(key, types.Of(types.Float8))
-	case t.OID == types.Timestamptz && (months || days) && a.scope.Env.Format().Zone.Name() != "UTC":
-		refuse("a RANGE frame of days or months over timestamptz in a time zone other than UTC")
-	case months && t.OID != types.Interval && t.OID != types.Time:
-		spec.Order[0].Expr = a.calendarKey(key, offsets)
-	default:
-		if d, ok := digitsOf(t); ok {
-			scale = max(scale, d.scale)
-		} else if t.OID == types.Numeric {
-			scale = max(scale, batch.Digits128/2)
-		}
-		spec.Order[0].Expr = a.linear(key, t, scale)
-		for _, offset := range offsets {
-			*offset = a.linear(*offset, t, scale)
+	spec.Order[0].Expr = hugeint(a.mapValue(key, lineType(), line.place))
+	for _, bound := range bounds {
+		if bound.Step != nil {
+			bound.Offset = hugeint(a.inGo(line.stepLength(key, *bound, spec.Order[0].Descending)))
+		} else {
+			bound.Offset = hugeint(a.mapValue(bound.Offset, lineType(), line.place))
 		}
 	}
 }
@@ -94,56 +91,74 @@ func span(v datetime.Interval) *big.Int {
 	return n.Add(n.Mul(n, big.NewInt(datetime.MicrosPerDay)), big.NewInt(v.Micros))
 }
 
-// linear places a key or an offset on a line of 128-bit integers, where nothing overflows.
-// NaN and the infinite dates lie so far out that no offset reaches them.
-func (l *lowerer) linear(e plan.Expr, keyType types.Type, scale int) plan.Expr {
-	whole := digits{whole: batch.Digits128}
-	far := func(sign int64) *big.Int {
-		return new(big.Int).Mul(big.NewInt(sign*math.MaxInt64), big.NewInt(math.MaxInt64/16))
-	}
-	place := func(d types.Datum) (types.Datum, error) {
-		var n *big.Int
-		switch v := d.(type) {
-		case int64:
-			n = big.NewInt(v)
-		case datetime.Time:
-			n = big.NewInt(int64(v))
-		case datetime.Date:
-			if n = span(datetime.Interval{Days: int32(v)}); v == datetime.DateInfinity || v == datetime.DateNegInfinity {
-				n = far(int64(n.Sign()))
-			}
-		case datetime.Timestamp:
-			if n = big.NewInt(int64(v)); v == datetime.TimestampInfinity || v == datetime.TimestampNegInfinity {
-				n = far(int64(n.Sign()))
-			}
-		case datetime.Interval:
-			if n = span(v); keyType.OID == types.Time {
-				n = big.NewInt(v.Micros)
-			}
-		case numeric.Value:
-			if v.IsNaN() {
-				return v, nil
-			}
-			if !v.IsFinite() || !(digits{whole.whole - scale, scale}).holds(v) {
-				return nil, sqlerr.Unsupported("a RANGE frame over a number as large or as precise as %s", v)
-			}
-			n = v.Round(scale).Coefficient()
-		}
-		return numeric.New(n, 0), nil
-	}
-	return native("CAST($1 AS HUGEINT)", opaque(), l.mapValue(e, whole.asType(), place))
+// numberLine places keys and offsets among the 128-bit integers, where adding them cannot overflow.
+// NaN and the infinities lie so far out that no offset reaches them.
+type numberLine struct {
+	// scale is the number of decimal places that a numeric is shifted by.
+	scale int
+	// clock says that the keys are times of day, for which only an interval's time counts.
+	clock bool
 }
 
-// calendarKey makes a date or timestamp DuckDB's own, and the offsets its intervals, which add months as PostgreSQL's do.
-func (l *lowerer) calendarKey(key plan.Expr, offsets []*plan.Expr) plan.Expr {
-	for _, offset := range offsets {
-		v := valueOf(*offset).(datetime.Interval)
-		*offset = native(fmt.Sprintf("(to_months(%d) + to_days(%d) + to_microseconds(%d))", v.Months, v.Days, v.Micros), opaque())
+func lineType() types.Type { return digits{whole: batch.Digits128}.asType() }
+
+func hugeint(e plan.Expr) plan.Expr { return native("CAST($1 AS HUGEINT)", opaque(), e) }
+
+func (line numberLine) place(d types.Datum) (types.Datum, error) {
+	far := func(negative bool) numeric.Value {
+		const exponent = 36
+		if negative {
+			return numeric.FromScaled(-1, -exponent)
+		}
+		return numeric.FromScaled(1, -exponent)
 	}
-	if key.Type().OID == types.Date {
-		return native("CAST($1 AS TIMESTAMP)", opaque(), key)
+	switch v := d.(type) {
+	case datetime.Time:
+		return numeric.FromInt(int64(v)), nil
+	case datetime.Date:
+		if !v.IsFinite() {
+			return far(v < 0), nil
+		}
+		return numeric.New(span(datetime.Interval{Days: int32(v)}), 0), nil
+	case datetime.Timestamp:
+		if !v.IsFinite() {
+			return far(v < 0), nil
+		}
+		return numeric.FromInt(int64(v)), nil
+	case datetime.Interval:
+		if line.clock {
+			return numeric.FromInt(v.Micros), nil
+		}
+		return numeric.New(span(v), 0), nil
+	case numeric.Value:
+		if v.IsNaN() {
+			return v, nil
+		}
+		if !(digits{batch.Digits128 - line.scale, line.scale}).holds(v) {
+			return nil, sqlerr.Unsupported("a RANGE frame over a number as large or as precise as %s", v)
+		}
+		return numeric.New(v.Round(line.scale).Coefficient(), 0), nil
 	}
-	return native(fmt.Sprintf(
-		"(CASE WHEN $1 = %d THEN TIMESTAMP 'infinity' WHEN $1 = %d THEN TIMESTAMP '-infinity' ELSE TIMESTAMP '2000-01-01' + to_microseconds($1) END)",
-		datetime.TimestampInfinity, datetime.TimestampNegInfinity), opaque(), key)
+	return numeric.FromInt(d.(int64)), nil
+}
+
+// stepLength returns how far a bound lies from its row, which the lengths of months and of days in a zone decide.
+func (line numberLine) stepLength(key plan.Expr, bound plan.FrameBound, descending bool) plan.Expr {
+	edge := &plan.Call{Func: bound.Step, Args: []plan.Expr{key, bound.Offset}, T: types.Of(bound.Step.Result)}
+	distance := func(_ *function.Call, args []types.Datum) (types.Datum, error) {
+		if args[0] == nil {
+			return numeric.FromInt(0), nil
+		}
+		from, _ := line.place(args[0]) // a date or timestamp always has a place
+		to, _ := line.place(args[1])
+		length, err := to.(numeric.Value).Sub(from.(numeric.Value))
+		if (bound.Side == plan.Preceding) != descending {
+			length = length.Neg()
+		}
+		if length.Sign() < 0 {
+			return nil, sqlerr.Unsupported("a frame offset that points backwards from some row")
+		}
+		return length, err
+	}
+	return &plan.Call{Func: &function.Function{Name: "distance", Eval: distance}, Args: []plan.Expr{key, edge}, T: lineType()}
 }

@@ -1,0 +1,116 @@
+package lower
+
+import (
+	"github.com/pgweir/pgweir/planner/internal/construct"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// The rewrites of this file compute a value in a projection below the node that reads it.
+
+// extend returns n with further columns.
+func extend(n plan.Node, outputs ...plan.Output) plan.Node {
+	if len(outputs) == 0 {
+		return n
+	}
+	return &plan.Project{Input: n, Outputs: append(plan.PassThrough(n.Columns()), outputs...)}
+}
+
+// hoistFilters computes a FILTER ahead of its aggregate if it may be computed only once,
+// since lowering repeats it as the guard of the arguments.
+func (l *lowerer) hoistFilters(n plan.Node) plan.Node {
+	var hoisted []plan.Output
+	n = plan.MapExprs(n, func(e plan.Expr) plan.Expr {
+		call, ok := e.(*plan.AggregateCall)
+		if !ok || call.Filter == nil || !plan.HasSubquery(call.Filter) && !plan.IsVolatile(call.Filter) {
+			return e
+		}
+		filter, rewritten := l.names.Output("filter", call.Filter), *call
+		hoisted, rewritten.Filter = append(hoisted, filter), filter.Ref()
+		return &rewritten
+	})
+	return plan.MapChildren(n, func(input plan.Node) plan.Node { return extend(input, hoisted...) })
+}
+
+// hoistJoinSubqueries moves each subquery of an outer join's condition to the one side that it reads.
+// DuckDB takes none in the condition itself.
+func (l *lowerer) hoistJoinSubqueries(n plan.Node) plan.Node {
+	join, ok := n.(*plan.Join)
+	if !ok || join.Kind != plan.LeftJoin && join.Kind != plan.FullJoin || !plan.HasSubquery(join.Cond) {
+		return n
+	}
+	left, right := plan.SetOf(join.Left.Columns()), plan.SetOf(join.Right.Columns())
+	var toLeft, toRight []plan.Output
+	var hoist func(plan.Expr) plan.Expr
+	hoist = func(e plan.Expr) plan.Expr {
+		if !plan.HasSubquery(e) || plan.IsVolatile(e) {
+			return e
+		}
+		switch value, reads := l.names.Output("subquery", e), plan.Reads(e); {
+		case !reads.Overlaps(right):
+			toLeft = append(toLeft, value)
+			return value.Ref()
+		case !reads.Overlaps(left):
+			toRight = append(toRight, value)
+			return value.Ref()
+		}
+		switch e.(type) {
+		case *plan.Subquery, *plan.Let: // their operands read columns of their own
+			return e
+		}
+		return plan.MapOperands(e, hoist)
+	}
+	cond := hoist(join.Cond)
+	return &plan.Join{Kind: join.Kind, Left: extend(join.Left, toLeft...), Right: extend(join.Right, toRight...), Cond: cond}
+}
+
+// boxCorrelatedFloats hands floats to subqueries and lateral joins as bytes. DuckDB runs those
+// once for each distinct outer value, and to it 0 and -0 are one.
+func (l *lowerer) boxCorrelatedFloats(n plan.Node) plan.Node {
+	correlated := correlations(n)
+	if len(correlated) == 0 {
+		return n
+	}
+	unboxed := map[plan.ColumnID]plan.Expr{}
+	n = plan.MapChildren(n, func(input plan.Node) plan.Node {
+		if len(unboxed) > 0 { // the right side of a join
+			input = plan.Substitute(&plan.Subquery{Plan: input}, unboxed).(*plan.Subquery).Plan
+		}
+		var boxes []plan.Output
+		for _, c := range input.Columns() {
+			if correlated[c.ID] && (c.Type.OID == types.Float4 || c.Type.OID == types.Float8) {
+				box := l.names.Output("boxed", construct.Row([]string{""}, []plan.Expr{c.Ref()}))
+				boxes, unboxed[c.ID] = append(boxes, box), construct.Field(box.Ref(), 0)
+			}
+		}
+		return extend(input, boxes...)
+	})
+	if len(unboxed) == 0 {
+		return n
+	}
+	return plan.MapExprs(n, func(e plan.Expr) plan.Expr {
+		return plan.TransformExpr(e, func(e plan.Expr) plan.Expr {
+			if _, ok := e.(*plan.Subquery); ok {
+				return plan.Substitute(e, unboxed)
+			}
+			return e
+		})
+	})
+}
+
+// correlations returns the columns that n's subqueries, or its right side, read from outside themselves.
+func correlations(n plan.Node) plan.ColumnSet {
+	var subqueries []plan.Expr
+	for _, e := range plan.Exprs(n) {
+		plan.Contains(e, func(e plan.Expr) bool {
+			if _, ok := e.(*plan.Subquery); ok {
+				subqueries = append(subqueries, e)
+			}
+			return false
+		})
+	}
+	if join, ok := n.(*plan.Join); ok {
+		subqueries = append(subqueries, &plan.Subquery{Plan: join.Right})
+	}
+	return plan.Reads(subqueries...)
+}
