@@ -49,6 +49,8 @@ const (
 type FrameBound struct {
 	Side   FrameSide
 	Offset Expr
+	// Step is the + or - that takes a date or timestamp to this bound of its RANGE frame.
+	Step *function.Function
 }
 
 // FrameSide is where a bound lies, as SQL spells it.

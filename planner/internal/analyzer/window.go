@@ -107,9 +107,23 @@ func (s *scope) frame(spec *plan.WindowSpec, def *pg.WindowDef) {
 		if offset != nil {
 			b.Offset = s.constantArgument(offset, s.offsetType(spec, offset, def.Location), "window "+string(spec.Mode), string(spec.Mode))
 		}
+		if offset != nil && spec.Mode == plan.FrameRange {
+			b.Step = s.calendarStep(spec.Order[0], b)
+		}
 		return b
 	}
 	spec.Start, spec.End = bound(options, def.StartOffset), bound(options>>1, def.EndOffset)
+}
+
+// calendarStep returns the operator that takes a key to a bound, if the length of that step depends on the key.
+func (s *scope) calendarStep(key plan.SortKey, bound plan.FrameBound) *function.Function {
+	if !slices.Contains([]types.OID{types.Date, types.Timestamp, types.Timestamptz}, key.Expr.Type().OID) {
+		return nil
+	}
+	if (bound.Side == plan.Preceding) == key.Descending {
+		return s.operator("+", key.Expr, bound.Offset, nil).Func
+	}
+	return s.operator("-", key.Expr, bound.Offset, nil).Func
 }
 
 // offsetType returns the type of a frame offset. For RANGE, the in_range functions say which fit the sort key.
