@@ -38,6 +38,7 @@ var scalarCodecs = map[OID]Codec{
 	Void:        voidCodec{},
 	JSON:        jsonCodec{},
 	JSONB:       jsonbCodec{},
+	JSONPath:    pathCodec{},
 	Char:        charCodec{},
 	Bytea:       byteaCodec{},
 	UUID:        uuidCodec{},
@@ -72,9 +73,9 @@ func (t Type) Supported() bool {
 	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil && oid != RegType })
 }
 
-// Ordered reports whether values of the type can be compared: all but json, void and what holds them.
+// Ordered reports whether values of the type can be compared: all but json, jsonpath, void and what holds them.
 func (t Type) Ordered() bool {
-	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil && oid != JSON && oid != Void })
+	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil && oid != JSON && oid != JSONPath && oid != Void })
 }
 
 // everyScalar reports whether all the scalar types within t pass a test.

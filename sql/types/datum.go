@@ -16,6 +16,7 @@ import (
 //	bytea                                   []byte
 //	date, time, interval                    datetime.Date, datetime.Time, datetime.Interval
 //	timestamp, timestamptz                  datetime.Timestamp
+//	jsonpath                                []byte, its text
 //	uuid                                    [16]byte
 //	jsonb                                   jsonb.Value
 //	arrays                                  *Array

@@ -37,6 +37,7 @@ const (
 	Void        OID = 2278
 	UUID        OID = 2950
 	JSONB       OID = 3802
+	JSONPath    OID = 4072
 )
 
 // The pseudo-types of function signatures.

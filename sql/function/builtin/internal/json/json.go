@@ -19,6 +19,7 @@ func Register(t define.Table) {
 	registerEdits(t)
 	registerCasts(t)
 	registerRecords(t)
+	registerPaths(t)
 	for _, f := range []flavor{{"json", false}, {"jsonb", true}} {
 		f.registerConstructors(t)
 		f.registerAggregates(t)

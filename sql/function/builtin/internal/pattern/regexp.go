@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/pgweir/pgweir/sql/function"
-	"github.com/pgweir/pgweir/sql/function/builtin/internal/regex"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/value"
+	"github.com/pgweir/pgweir/sql/internal/regex"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )

@@ -3,8 +3,6 @@ package regex
 import (
 	"strings"
 	"unicode/utf8"
-
-	"github.com/pgweir/pgweir/sql/function/builtin/internal/value"
 )
 
 // divide gives the groups in n their parts of a text that the automaton of n matches.
@@ -70,10 +68,17 @@ func (re *Regexp) repeatsGroup(n *node, text string) bool {
 		return text == ""
 	}
 	if re.ignoreCase {
-		group, text = value.Lower(group), value.Lower(text)
+		group, text = strings.Map(lowerASCII, group), strings.Map(lowerASCII, text)
 	}
 	times := len(text) / len(group)
 	return times >= n.min && (times <= n.max || n.max == unbounded) && text == strings.Repeat(group, times)
+}
+
+func lowerASCII(r rune) rune {
+	if r >= 'A' && r <= 'Z' {
+		return r + 'a' - 'A'
+	}
+	return r
 }
 
 // round is one round of a repetition, with the ends that are still to be tried.
