@@ -49,6 +49,7 @@ func arrayOf(t types.Type, at place) types.Type {
 // indirection binds a value followed by subscripts and field names.
 func (s *scope) indirection(arg *pg.Node, steps []*pg.Node) plan.Expr {
 	e := s.selectable(arg)
+	s.refuseStandIns(arg, e)
 	for len(steps) > 0 {
 		var run []*pg.A_Indices
 		for ; len(steps) > 0 && steps[0].GetAIndices() != nil; steps = steps[1:] {

@@ -40,6 +40,8 @@ type Binder struct {
 	collation string
 	// owners says to which query level a column of a FROM item or an aggregate belongs.
 	owners map[plan.ColumnID]*level
+	// standIns names the columns that are text here and have another type in their source.
+	standIns map[plan.ColumnID]string
 }
 
 type failure struct{ err error }
@@ -59,6 +61,7 @@ func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
 		}
 	}()
 	b.owners, b.left = map[plan.ColumnID]*level{}, budgetFor(unbound.Text)
+	b.standIns = map[plan.ColumnID]string{}
 	root := &scope{Binder: b, rules: overload.Rules{Registry: b.Functions}}
 	return root.subquery(unbound.Tree.(*pg.Node)), nil
 }

@@ -51,6 +51,7 @@ func (s *scope) call(c *pg.FuncCall) plan.Expr {
 		s.matchHypothetical(args, len(c.Args), c)
 	}
 	if chosen.Func.Result == types.RegType && slices.Equal(chosen.Declared, []types.OID{types.Any}) {
+		s.refuseStandIns(c.Location, args...)
 		if answer := typeOfUntyped(args[0], c.Args[0]); answer != nil {
 			return answer
 		}
@@ -121,6 +122,7 @@ func (s *scope) only(best []overload.Candidate, name string, args []plan.Expr, a
 	if len(best) == 1 {
 		return best[0]
 	}
+	s.refuseStandIns(at, args...)
 	written := name + "(" + strings.Join(typeNames(typesOf(args)), ", ") + ")"
 	if len(best) > 1 {
 		raise(at, sqlerr.New(sqlerr.AmbiguousFunction, "function %s is not unique", written).
@@ -143,7 +145,10 @@ func (s *scope) apply(c overload.Candidate, args []plan.Expr, at place) *plan.Ca
 		return t
 	}
 	if !f.Implemented() {
-		refuse(at, "%s %s", map[bool]string{true: "operator", false: "function"}[f.Kind == function.Operator], f.Signature())
+		if f.Kind == function.Operator {
+			refuse(at, "operator %s", f.Signature())
+		}
+		refuse(at, "function %s", f.Signature())
 	}
 	call := &plan.Call{Func: f, Args: make([]plan.Expr, len(f.Args))}
 	var variadic []plan.Expr

@@ -102,6 +102,9 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 	scan := &plan.Scan{Table: table}
 	for i, column := range table.Schema().Columns {
 		scan.Cols, scan.Ordinals = append(scan.Cols, s.names.Column(column.Name, column.Type)), append(scan.Ordinals, i)
+		if column.Read != "" && column.Type.OID == types.Text {
+			s.standIns[scan.Cols[i].ID] = column.Name
+		}
 	}
 	s.level.keyed = append(s.level.keyed, scan)
 	r := s.relationOf(scan, v.Relname, v.Alias)

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -43,6 +44,16 @@ func (s *scope) missingItem(name string, at int32) {
 		err = err.WithHint("Perhaps you meant to reference the table %q.", meant)
 	}
 	raise(at, err)
+}
+
+// refuseStandIns comes before an error about the types of some values: their source might have accepted them.
+func (s *scope) refuseStandIns(at place, values ...plan.Expr) {
+	for _, e := range values {
+		if ref, ok := e.(*plan.ColumnRef); ok && s.standIns[ref.ID] != "" {
+			raise(at, sqlerr.Unsupported("this use of column %q", s.standIns[ref.ID]).
+				WithDetail("The column has a type of its source's own, and is read as text."))
+		}
+	}
 }
 
 func (s *scope) allItems() (items []*item) {

@@ -243,6 +243,7 @@ func (s *scope) resolveOperator(symbol string, args []plan.Expr, at place) *plan
 		best = s.rules.Best(candidates, given)
 	}
 	if len(best) != 1 {
+		s.refuseStandIns(at, args...)
 		written := slices.Insert(typeNames(given), len(args)-1, symbol)
 		if len(best) > 1 {
 			raise(at, sqlerr.New(sqlerr.AmbiguousFunction, "operator is not unique: %s", strings.Join(written, " ")).

@@ -231,7 +231,7 @@ func (it *item) wholeRow(at int32) plan.Expr {
 	if it.scalar {
 		return located(it.fields[0].expr, at)
 	}
-	fields := it.listed()
+	fields := slices.Clone(it.fields)
 	for i, name := range it.rowNames {
 		fields[i].name = name
 	}
@@ -242,7 +242,7 @@ func (it *item) wholeRow(at int32) plan.Expr {
 	return located(row, at)
 }
 
-// listed returns a copy of the fields that * stands for.
+// listed returns the fields that * stands for.
 func (it *item) listed() []field {
 	return slices.DeleteFunc(slices.Clone(it.fields), func(f field) bool { return f.unlisted })
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/construct"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
-	"github.com/pgweir/pgweir/sql/types"
 )
 
 // traversal is the SEARCH and CYCLE clauses of a recursive query, which add columns to it:
@@ -81,7 +80,7 @@ func (t traversal) extend(term plan.Node) plan.Node {
 		outputs = append(outputs, t.names.Output(t.search.SearchSeqColumn, t.position(t.pick(own, t.search.SearchColList), before)))
 	}
 	if t.cycle != nil {
-		row := t.row(exprsOf(t.pick(own, t.cycle.CycleColList)))
+		row := rowOf(t.pick(own, t.cycle.CycleColList))
 		mark, path := t.marks[1], t.path(nil, row)
 		if len(parent) > 0 {
 			term = plan.Where(term, t.operator("<>", parent[0], t.marks[0], t.cycle.Location))
@@ -103,7 +102,7 @@ func (t traversal) pick(columns []plan.Column, list []*pg.Node) (fields []field)
 // position returns the value by which a row sorts in the order of the search. before is nil for a root.
 func (t traversal) position(keys []field, before plan.Expr) plan.Expr {
 	if !t.search.SearchBreadthFirst {
-		return t.path(before, t.row(exprsOf(keys)))
+		return t.path(before, rowOf(keys))
 	}
 	depth := field{name: "*DEPTH*", expr: plan.Int(0)}
 	if before != nil {
@@ -114,7 +113,7 @@ func (t traversal) position(keys []field, before plan.Expr) plan.Expr {
 
 func (t traversal) path(before, row plan.Expr) plan.Expr {
 	if before == nil {
-		return construct.Array(types.RecordOf(row.Type().Fields...).Array(), []plan.Expr{row})
+		return construct.Array(row.Type().Array(), []plan.Expr{row})
 	}
 	return t.resolveFunction("array_append", []plan.Expr{before, row}, nil)
 }
