@@ -21,11 +21,17 @@ func DuckDB() *Dialect {
 	}
 }
 
+// decimalWidth has one digit more than the numbers need, since all nines stand for NaN.
+func decimalWidth(wide bool) int {
+	if wide {
+		return batch.Digits128 + 1
+	}
+	return batch.Digits64 + 1
+}
+
 func duckType(t types.Type) string {
-	if scale, wide, ok := batch.Decimal(t); ok && wide {
-		return fmt.Sprintf("DECIMAL(%d,%d)", batch.Digits128+1, scale)
-	} else if ok {
-		return fmt.Sprintf("DECIMAL(%d,%d)", batch.Digits64+1, scale)
+	if scale, wide, ok := batch.Decimal(t); ok {
+		return fmt.Sprintf("DECIMAL(%d,%d)", decimalWidth(wide), scale)
 	}
 	switch t.OID {
 	case types.Bool:
@@ -64,8 +70,7 @@ func duckLiteral(t types.Type, value types.Datum) string {
 		text = strconv.FormatInt(int64(v), 10)
 	case numeric.Value:
 		if scale, wide, ok := batch.Decimal(t); ok && v.IsNaN() {
-			digits := map[bool]int{false: batch.Digits64, true: batch.Digits128}[wide] + 1
-			text = strings.Repeat("9", digits-scale) + "." + strings.Repeat("9", scale)
+			text = strings.Repeat("9", decimalWidth(wide)-scale) + "." + strings.Repeat("9", scale)
 		}
 	}
 	if name == "BLOB" {

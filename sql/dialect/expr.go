@@ -24,8 +24,7 @@ func (w *writer) expr(e plan.Expr) value {
 	case *plan.Call:
 		return w.call(e)
 	case *plan.Logic:
-		operator := map[bool]string{false: " AND ", true: " OR "}[e.Or]
-		return value{sql: "(" + strings.Join(sqlOf(w.exprs(e.Args)), operator) + ")"}
+		return value{sql: "(" + strings.Join(sqlOf(w.exprs(e.Args)), " "+e.Keyword()+" ") + ")"}
 	case *plan.Not:
 		return value{sql: "(NOT " + w.expr(e.Arg).sql + ")"}
 	case *plan.IsNull:
@@ -161,13 +160,12 @@ func (w *writer) quantified(e *plan.Quantified) value {
 	if w.has(arrays) {
 		args := w.exprs(e.Operands())
 		w.arguments(e.Op, e.Operands(), args)
-		quantifier := map[bool]string{false: "ANY", true: "ALL"}[e.All]
 		if _, isSubquery := e.Array.(*plan.Subquery); isSubquery {
 			args[1].sql = "CAST(" + args[1].sql + " AS " + w.typeName(e.Array.Type()) + ")" // or it would compare with the rows
 		}
-		return value{sql: fmt.Sprintf("(%s %s %s (%s))", args[0].sql, e.Op.Name, quantifier, args[1].sql)}
+		return value{sql: fmt.Sprintf("(%s %s %s (%s))", args[0].sql, e.Op.Name, e.Keyword(), args[1].sql)}
 	}
-	list, ok := InList(e)
+	list, ok := e.InList()
 	if !ok {
 		w.need(arrays)
 	}
@@ -175,19 +173,11 @@ func (w *writer) quantified(e *plan.Quantified) value {
 	for i, item := range list {
 		items[i] = w.constant(&plan.Const{Value: item, T: e.Array.Type().Elem()}).sql
 	}
-	operator := map[bool]string{false: " IN (", true: " NOT IN ("}[e.All]
-	return value{sql: "(" + w.expr(e.Left).sql + operator + strings.Join(items, ", ") + "))"}
-}
-
-// InList returns the values of a test that IN or NOT IN can spell.
-func InList(e *plan.Quantified) ([]types.Datum, bool) {
-	constant, fixed := e.Array.(*plan.Const)
-	role := map[bool]function.Role{false: function.Equal, true: function.NotEqual}[e.All]
-	if !fixed || constant.Value == nil || e.Op.Role != role {
-		return nil, false
+	operator := " IN ("
+	if e.All {
+		operator = " NOT IN ("
 	}
-	elems := constant.Value.(*types.Array).Elems
-	return elems, len(elems) > 0
+	return value{sql: "(" + w.expr(e.Left).sql + operator + strings.Join(items, ", ") + "))"}
 }
 
 func (w *writer) subquery(e *plan.Subquery) value {

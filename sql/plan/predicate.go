@@ -190,3 +190,30 @@ func (e *Subquery) Comparison() (*Call, bool) {
 	own := SetOf(e.Plan.Columns())
 	return test, !Reads(test.Args[0]).Overlaps(own) && Reads(test.Args[1]).Within(own)
 }
+
+// Keyword returns AND or OR.
+func (e *Logic) Keyword() string {
+	if e.Or {
+		return "OR"
+	}
+	return "AND"
+}
+
+// Keyword returns ANY or ALL.
+func (e *Quantified) Keyword() string {
+	if e.All {
+		return "ALL"
+	}
+	return "ANY"
+}
+
+// InList returns the values of a test that IN, or with All NOT IN, can spell.
+func (e *Quantified) InList() ([]types.Datum, bool) {
+	constant, fixed := e.Array.(*Const)
+	isIn, isNotIn := !e.All && e.Op.Role == function.Equal, e.All && e.Op.Role == function.NotEqual
+	if !fixed || constant.Value == nil || !isIn && !isNotIn {
+		return nil, false
+	}
+	elems := constant.Value.(*types.Array).Elems
+	return elems, len(elems) > 0
+}

@@ -47,11 +47,11 @@ func (p *printer) expr(e plan.Expr) string {
 	case *plan.Const:
 		return p.constant(e)
 	case *plan.Logic:
-		return "(" + strings.Join(args, map[bool]string{false: " AND ", true: " OR "}[e.Or]) + ")"
+		return "(" + strings.Join(args, " "+e.Keyword()+" ") + ")"
 	case *plan.IsNull:
 		return "(" + args[0] + " IS NULL)"
 	case *plan.Quantified:
-		return fmt.Sprintf("(%s %s %s (%s))", args[0], e.Op.Name, map[bool]string{false: "ANY", true: "ALL"}[e.All], args[1])
+		return fmt.Sprintf("(%s %s %s (%s))", args[0], e.Op.Name, e.Keyword(), args[1])
 	case *plan.Call:
 		if name = e.Func.Name; e.Func.Kind == function.Cast {
 			return args[0] + "::" + e.T.String()

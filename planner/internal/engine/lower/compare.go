@@ -6,7 +6,6 @@ import (
 
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/batch"
-	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
@@ -116,7 +115,7 @@ func operator(f *function.Function) *function.Function {
 }
 
 func (l *lowerer) inList(e *plan.Quantified) plan.Expr {
-	items, ok := dialect.InList(e)
+	items, ok := e.InList()
 	elem, held := e.Array.Type().Elem().Unconstrained(), l.heldType(e.Left)
 	if !ok || !sameFamily(held, elem) || held.OID == types.Float4 {
 		return nil
