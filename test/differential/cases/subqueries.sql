@@ -36,6 +36,8 @@ SELECT id, x.* FROM a.t, LATERAL (SELECT t.f8 * v.id FROM b.v WHERE id < 3) x
 
 -- Subqueries in FILTER and in the conditions of outer joins, and outer joins in subqueries
 SELECT sum(100 / i4) FILTER (WHERE i4 IN (SELECT i4 FROM b.v)), array_agg(id ORDER BY id) FILTER (WHERE EXISTS (SELECT FROM b.w WHERE w.id = t.id)) FROM a.t
+SELECT stddev((SELECT i4 FROM b.v WHERE v.id = t.id)), sum(100 / i4 + (SELECT max(id) FROM b.w)) FILTER (WHERE i4 <> 0) FROM a.t
+SELECT id, sum(id::float8) OVER (PARTITION BY (SELECT ok FROM b.v WHERE v.id = t.id) ORDER BY (SELECT count(*) FROM b.w WHERE w.id < t.id)) FROM a.t
 SELECT t.id, v.id FROM a.t FULL JOIN b.v ON t.i4 = v.i4 AND t.s IN (SELECT s FROM b.w) AND v.d < (SELECT max(d) FROM a.u WHERE u.id <= v.id) + t.id
 SELECT t.id, v.id FROM a.t LEFT JOIN b.v ON t.i4 = v.i4 AND EXISTS (SELECT FROM a.u WHERE u.id = t.id + v.id)
 SELECT id, (SELECT count(*) FROM a.u LEFT JOIN b.v ON v.i4 = t.i4 AND v.id >= u.id) FROM a.t

@@ -43,10 +43,18 @@ func commas(items []*node) *node {
 
 func (n *node) String() string {
 	var sql strings.Builder
-	for _, part := range n.parts {
-		fmt.Fprint(&sql, part)
-	}
+	n.write(&sql)
 	return sql.String()
+}
+
+func (n *node) write(sql *strings.Builder) {
+	for _, part := range n.parts {
+		if child, ok := part.(*node); ok {
+			child.write(sql)
+		} else {
+			fmt.Fprint(sql, part)
+		}
+	}
 }
 
 func (n *node) children() (children []*node) {

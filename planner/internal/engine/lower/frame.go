@@ -48,9 +48,14 @@ func (a *arguments) frame(spec *plan.WindowSpec) {
 	}
 	spec.Order[0].Expr = hugeint(a.mapValue(key, lineType(), line.place))
 	for _, bound := range bounds {
-		if bound.Step != nil {
+		switch {
+		case bound.Step != nil:
 			bound.Offset = hugeint(a.inGo(line.stepLength(key, *bound, spec.Order[0].Descending)))
-		} else {
+		case t.OID == types.Numeric: // an offset leaves NaN and the infinities where they are
+			offset := a.mapValue(bound.Offset, lineType(), line.place)
+			finite := a.mapValue(key, boolean(), func(d types.Datum) (types.Datum, error) { return d.(numeric.Value).IsFinite(), nil })
+			bound.Offset = native("(CASE WHEN $1 THEN $2 ELSE 0 END)", opaque(), finite, hugeint(offset))
+		default:
 			bound.Offset = hugeint(a.mapValue(bound.Offset, lineType(), line.place))
 		}
 	}
@@ -100,13 +105,16 @@ type numberLine struct {
 	clock bool
 }
 
+// finiteDigits leaves room between a finite key plus its offset, and the infinities.
+const finiteDigits = 35
+
 func lineType() types.Type { return digits{whole: batch.Digits128}.asType() }
 
 func hugeint(e plan.Expr) plan.Expr { return native("CAST($1 AS HUGEINT)", opaque(), e) }
 
 func (line numberLine) place(d types.Datum) (types.Datum, error) {
 	far := func(negative bool) numeric.Value {
-		const exponent = 36
+		const exponent = finiteDigits + 1
 		if negative {
 			return numeric.FromScaled(-1, -exponent)
 		}
@@ -134,7 +142,10 @@ func (line numberLine) place(d types.Datum) (types.Datum, error) {
 		if v.IsNaN() {
 			return v, nil
 		}
-		if !(digits{batch.Digits128 - line.scale, line.scale}).holds(v) {
+		if !v.IsFinite() {
+			return far(v.Sign() < 0), nil
+		}
+		if !(digits{finiteDigits - line.scale, line.scale}).holds(v) {
 			return nil, sqlerr.Unsupported("a RANGE frame over a number as large or as precise as %s", v)
 		}
 		return numeric.New(v.Round(line.scale).Coefficient(), 0), nil

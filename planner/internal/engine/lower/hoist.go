@@ -1,7 +1,10 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/pgweir/pgweir/planner/internal/construct"
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -16,20 +19,40 @@ func extend(n plan.Node, outputs ...plan.Output) plan.Node {
 	return &plan.Project{Input: n, Outputs: append(plan.PassThrough(n.Columns()), outputs...)}
 }
 
-// hoistFilters computes a FILTER ahead of its aggregate if it may be computed only once,
-// since lowering repeats it as the guard of the arguments.
-func (l *lowerer) hoistFilters(n plan.Node) plan.Node {
-	var hoisted []plan.Output
+// hoistOperands computes ahead of an aggregate or a window function what lowering would otherwise repeat
+// and must not: a subquery, whose source sends its rows once, and a volatile FILTER.
+func (l *lowerer) hoistOperands(n plan.Node) plan.Node {
+	var filters, values []plan.Output
+	hoist := func(into *[]plan.Output, e plan.Expr) plan.Expr {
+		i := slices.IndexFunc(*into, func(known plan.Output) bool { return plan.SameExpr(known.Expr, e) })
+		if i < 0 || plan.IsVolatile(e) {
+			i, *into = len(*into), append(*into, l.names.Output("operand", e))
+		}
+		return (*into)[i].Ref()
+	}
 	n = plan.MapExprs(n, func(e plan.Expr) plan.Expr {
 		call, ok := e.(*plan.AggregateCall)
-		if !ok || call.Filter == nil || !plan.HasSubquery(call.Filter) && !plan.IsVolatile(call.Filter) {
+		if !ok {
 			return e
 		}
-		filter, rewritten := l.names.Output("filter", call.Filter), *call
-		hoisted, rewritten.Filter = append(hoisted, filter), filter.Ref()
-		return &rewritten
+		filter := call.Filter
+		if filter != nil && (plan.HasSubquery(filter) || plan.IsVolatile(filter)) {
+			filter = hoist(&filters, filter)
+		}
+		return plan.MapOperands(call, func(operand plan.Expr) plan.Expr {
+			isArgument := slices.Contains(call.Args, operand)
+			switch direct := call.Func.Kind == function.OrderedSet || call.Func.Kind == function.Hypothetical; {
+			case operand == call.Filter:
+				return filter
+			case !plan.HasSubquery(operand) || direct && isArgument:
+				return operand
+			case filter != nil && (isArgument || call.Over == nil):
+				operand = &plan.Case{Args: []plan.Expr{filter, operand, plan.Null(operand.Type())}, T: operand.Type()}
+			}
+			return hoist(&values, operand)
+		})
 	})
-	return plan.MapChildren(n, func(input plan.Node) plan.Node { return extend(input, hoisted...) })
+	return plan.MapChildren(n, func(input plan.Node) plan.Node { return extend(extend(input, filters...), values...) })
 }
 
 // hoistJoinSubqueries moves each subquery of an outer join's condition to the one side that it reads.
