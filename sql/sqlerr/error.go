@@ -74,9 +74,14 @@ func From(err error) *Error {
 // Is reports whether err carries the code.
 func Is(err error, code Code) bool { return err != nil && From(err).Code == code }
 
-// Recover, when deferred, turns a panic into an internal error that names what was running.
+// Recover turns a panic into an internal error that names what was running. It must be deferred.
+// A panic with an *Error becomes that error.
 func Recover(err *error, what string) {
-	if r := recover(); r != nil {
+	switch r := recover().(type) {
+	case nil:
+	case *Error:
+		*err = r
+	default:
 		*err = New(InternalError, "%s failed: %v", what, r)
 	}
 }

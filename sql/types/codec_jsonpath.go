@@ -1,18 +1,19 @@
 package types
 
-import (
-	"github.com/pgweir/pgweir/sql/internal/jsonpath"
-)
+import "github.com/pgweir/pgweir/sql/internal/jsonpath"
 
-// pathCodec keeps a jsonpath as it was written, since its printed form does not always read back the same.
+// pathCodec keeps a jsonpath as its exact text.
 type pathCodec struct{ byteaCodec }
 
 // pathVersion precedes the text in the binary form.
 const pathVersion = 1
 
 func (pathCodec) Parse(text string, _ *Format) (Datum, error) {
-	_, err := jsonpath.Parse(text)
-	return []byte(text), err
+	path, err := jsonpath.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(path.Exact()), nil
 }
 
 func (pathCodec) AppendText(buf []byte, d Datum, _ *Format) []byte {

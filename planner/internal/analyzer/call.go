@@ -51,7 +51,6 @@ func (s *scope) call(c *pg.FuncCall) plan.Expr {
 		s.matchHypothetical(args, len(c.Args), c)
 	}
 	if chosen.Func.Result == types.RegType && slices.Equal(chosen.Declared, []types.OID{types.Any}) {
-		s.refuseStandIns(c.Location, args...)
 		if answer := typeOfUntyped(args[0], c.Args[0]); answer != nil {
 			return answer
 		}

@@ -39,8 +39,12 @@ func (s *scope) traversal(def *pg.CommonTableExpr, columns []plan.Column) traver
 	}
 	added := addedColumns(def)
 	for i, name := range added {
+		at := t.cycle.GetLocation()
+		if t.search != nil && (i == 0 || name == added[0]) {
+			at = t.search.Location
+		}
 		if slices.Contains(t.columns, name) || slices.Contains(added[:i], name) {
-			fail(def.Location, sqlerr.SyntaxError, "column name %q of a SEARCH or CYCLE clause is already used in the WITH query", name)
+			fail(at, sqlerr.SyntaxError, "column name %q of a SEARCH or CYCLE clause is already used in the WITH query", name)
 		}
 	}
 	t.checkListed("search", t.search.GetSearchColList(), t.search.GetLocation())

@@ -70,7 +70,7 @@ func startsWord(text string) bool { return text != "" && !strings.Contains(separ
 func cutToken(text string) (t token, rest string, err error) {
 	if number := numberPattern.FindString(text); number != "" {
 		if rest = text[len(number):]; startsWord(rest) {
-			err = syntaxError(`trailing junk after numeric literal at or near "%s"`, number)
+			err = syntaxError(`trailing junk after numeric literal at or near "%s%.1s"`, number, rest)
 		}
 		return token{numberToken, number}, rest, err
 	}

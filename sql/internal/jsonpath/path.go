@@ -85,8 +85,12 @@ func (n *node) precedence() int {
 }
 
 // String returns the path as PostgreSQL prints it.
-func (p *Path) String() string {
-	var out printer
+func (p *Path) String() string { return p.print(&printer{}) }
+
+// Exact is String with the parentheses that PostgreSQL loses in 1 + ($ * 2).abs(), so that it reads back the same.
+func (p *Path) Exact() string { return p.print(&printer{exact: true}) }
+
+func (p *Path) print(out *printer) string {
 	if p.strict {
 		out.WriteString("strict ")
 	}
@@ -94,13 +98,17 @@ func (p *Path) String() string {
 	return out.String()
 }
 
-type printer struct{ strings.Builder }
+type printer struct {
+	strings.Builder
+	exact bool
+}
 
 func quote(s string) string { return jsonb.NewString(s).String() }
 
 func (p *printer) chain(n *node, parenthesize bool) {
 	isOperator := n.kind >= sign && n.kind <= likeRegex
-	if isOperator && parenthesize || n.kind == literal && n.value.Kind() == jsonb.Number && n.next != nil {
+	isNumber := n.kind == literal && n.value.Kind() == jsonb.Number
+	if isOperator && parenthesize || n.next != nil && (isNumber || p.exact && n.kind >= sign) {
 		p.WriteByte('(')
 		p.node(n)
 		p.WriteByte(')')

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/sql/types/numeric"
 )
@@ -99,6 +100,10 @@ func (s spread) fromSums(n int64, sum, squares numeric.Value) (types.Datum, erro
 		return numeric.NaN(), nil
 	}
 	scale, total := 2*sum.Scale(), sum.Coefficient()
+	const maxScale = 16383 // beyond which the squares were rounded
+	if scale > maxScale {
+		return nil, sqlerr.Unsupported("the variance of numbers with more than %d decimal places", maxScale/2)
+	}
 	excess := new(big.Int).Mul(squares.Round(scale).Coefficient(), big.NewInt(n))
 	if excess.Sub(excess, new(big.Int).Mul(total, total)).Sign() <= 0 {
 		return numeric.FromInt(0), nil

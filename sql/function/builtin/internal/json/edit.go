@@ -186,7 +186,7 @@ func (e edit) inObject(v jsonb.Value, key string, level int) (_ jsonb.Value, err
 	old, found := v.Field(key)
 	replacement := e.value
 	switch last := level == len(e.path)-1; {
-	case !found && !(last && e.create):
+	case !found && (!last || !e.create):
 		return v, nil
 	case !last:
 		replacement, err = e.apply(old, level+1)
