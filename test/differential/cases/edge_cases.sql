@@ -69,5 +69,6 @@ SELECT jsonb_path_match('1', '$')
 SELECT n::text IN (SELECT 'a'::name UNION ALL SELECT '1'::name) FROM generate_series(1, 2) n ORDER BY n
 SELECT count(*) FROM generate_series(8e131071, 9e131071, 1e131071)
 SELECT trim_scale(var_pop(x) * 1e1000) FROM (VALUES (1e-500), (-1e-500 + 1e-9000)) t(x) -- may be refused
+SELECT x, count(*) OVER (ORDER BY x RANGE 'Infinity' PRECEDING) FROM (VALUES ('-Infinity'), (-1.5), (2), ('Infinity')) t(x) ORDER BY x -- may be refused
 SELECT E'\u12'
 SELECT U&'\12'

@@ -80,7 +80,9 @@ func checkOffset(offset plan.Expr, which string) {
 			refuse("an infinite frame offset")
 		}
 	case numeric.Value:
-		negative = v.IsNaN() || v.Sign() < 0
+		if negative = v.IsNaN() || v.Sign() < 0; !negative && !v.IsFinite() {
+			refuse("an infinite frame offset")
+		}
 	case datetime.Interval:
 		negative = span(v).Sign() < 0
 	}
