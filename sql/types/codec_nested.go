@@ -41,6 +41,10 @@ func appendMemberBinary(buf []byte, c Codec, d Datum) []byte {
 
 // quoteTail puts buf[start:] in double quotes, with an escape before each quote and backslash.
 func quoteTail(buf []byte, start int, quoteEscape byte) []byte {
+	// Each level of nesting doubles the quotes. AppendText has no error to return, so sqlerr.Recover takes this one.
+	if tail := buf[start:]; len(tail) > MaxValueBytes/2 && len(tail)+bytes.Count(tail, []byte(`"`))+bytes.Count(tail, []byte(`\`)) > MaxValueBytes {
+		panic(ValueTooLarge())
+	}
 	text := bytes.Clone(buf[start:])
 	buf = append(buf[:start], '"')
 	for _, c := range text {

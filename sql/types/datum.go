@@ -1,6 +1,7 @@
 package types
 
 import (
+	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types/datetime"
 )
 
@@ -56,4 +57,12 @@ type Format struct {
 // DefaultFormat returns the settings of a new session.
 func DefaultFormat() *Format {
 	return &Format{Settings: datetime.DefaultSettings(), ExtraFloatDigits: 1}
+}
+
+// MaxValueBytes is the size of the largest value, as in PostgreSQL.
+const MaxValueBytes = 1<<30 - 5
+
+// ValueTooLarge is the error for a value beyond MaxValueBytes.
+func ValueTooLarge() *sqlerr.Error {
+	return sqlerr.New(sqlerr.ProgramLimitExceeded, "requested length too large")
 }

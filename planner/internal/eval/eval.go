@@ -119,8 +119,23 @@ func (c compiler) call(e *plan.Call) Func {
 		if !wanted {
 			return nil, err
 		}
-		return e.Func.Eval(site, values)
+		result, err := e.Func.Eval(site, values)
+		if text, ok := result.(string); ok && len(text) > longText && err == nil {
+			err = c.checkLong(text)
+		}
+		return result, err
 	}
+}
+
+// longText is the size from which one value may take noticeable time to compute.
+const longText = 1 << 20
+
+// checkLong ends a nest of calls that each double their text, as quoting does.
+func (s Scope) checkLong(text string) error {
+	if len(text) > types.MaxValueBytes {
+		return types.ValueTooLarge()
+	}
+	return context.Cause(s.Context)
 }
 
 func then(f Func, next func(types.Datum) types.Datum) Func {

@@ -11,7 +11,7 @@ import (
 )
 
 // MaxBytes is the size of PostgreSQL's largest string.
-const MaxBytes = 1<<30 - 5
+const MaxBytes = types.MaxValueBytes
 
 // MaxDims is the most dimensions of an array, and MaxElems the most elements that one can be built from.
 const (
@@ -22,7 +22,7 @@ const (
 // CheckSize refuses a result of n bytes that PostgreSQL could not hold. Call it before allocating.
 func CheckSize(n int) error {
 	if n > MaxBytes {
-		return sqlerr.New(sqlerr.ProgramLimitExceeded, "requested length too large")
+		return types.ValueTooLarge()
 	}
 	return nil
 }
