@@ -39,12 +39,20 @@ func (n *Project) WithExprs(e []Expr) Node {
 	return &Project{Input: n.Input, Outputs: withExprs(n.Outputs, e)}
 }
 
-func (n *Join) Columns() []Column {
-	if n.Kind == SemiJoin || n.Kind == AntiJoin {
-		return n.Left.Columns()
+func (n *Join) Columns() []Column { return slices.Clip(appendColumns(nil, n)) }
+
+// appendColumns gathers the columns of a tree of joins without copying them at each level.
+func appendColumns(columns []Column, n Node) []Column {
+	join, ok := n.(*Join)
+	switch {
+	case !ok:
+		return append(columns, n.Columns()...)
+	case join.Kind == SemiJoin || join.Kind == AntiJoin:
+		return appendColumns(columns, join.Left)
 	}
-	return slices.Concat(n.Left.Columns(), n.Right.Columns())
+	return appendColumns(appendColumns(columns, join.Left), join.Right)
 }
+
 func (n *Join) Children() []Node { return []Node{n.Left, n.Right} }
 func (n *Join) WithChildren(c []Node) Node {
 	return &Join{Kind: n.Kind, Left: c[0], Right: c[1], Cond: n.Cond}

@@ -29,6 +29,10 @@ func twoFiles(t *testing.T) *harness.Conn {
 func TestNestingDoesNotMultiply(t *testing.T) {
 	const levels = 50
 	conn := twoFiles(t)
+	var chain strings.Builder
+	for i := range levels {
+		fmt.Fprintf(&chain, ", w%d as (select max(p.n) as n from w%d p join w0 q on p.n <= q.n group by q.n)", i+1, i)
+	}
 	doubling := nest(levels, "(select n | n as n from %s q)", "(select min(n) as n from b.t where n = a.t.n)")
 	for _, query := range []string{
 		"select " + nest(levels, "((%s, 1) < (n, 2))::int", "n") + " from a.t",
@@ -36,6 +40,7 @@ func TestNestingDoesNotMultiply(t *testing.T) {
 		"select " + nest(levels, "((%s, 1) in ((n, 2), (1, 1)))::int", "n") + " from a.t",
 		"select n from " + nest(levels, "(select n | n as n from %s q)", "a.t") + " q where n = 1",
 		"select n from " + nest(levels, "(select n | n as n from %s q group by 1)", "a.t") + " q where n = 1",
+		fmt.Sprintf("with w0 as (select n from a.t) %s select n from w%d join b.t using (n)", &chain, levels),
 		"select " + doubling + " from a.t",
 		nest(levels, "select max(n) from a.t where n <= (%s)", "select n from b.t"),
 		nest(levels, "select max(t.n) as n from a.t join (%s) q on q.n >= t.n group by q.n", "select n from b.t"),
@@ -50,18 +55,18 @@ func TestNestingDoesNotMultiply(t *testing.T) {
 func TestPlanningCanBeStopped(t *testing.T) {
 	conn := twoFiles(t)
 	conn.Exec("set statement_timeout = 300")
-	const link = ", w%d as (select p.n, count(*) from w%d p join w0 q on p.n <= q.n group by 1)"
-	var chain strings.Builder
-	for i := range 60 {
-		fmt.Fprintf(&chain, link, i+1, i)
-	}
-	for _, query := range []string{
-		"select from a.t, " + series(2000, "b.t t%d", ", ") + " where " + series(2000, "t%d.n = t.n", " and "),
-		"with w0 as (select n from a.t)" + chain.String() + " select * from w60",
-	} {
-		if _, err := conn.Try(query); err != nil { // planning either would take far longer than Try waits
-			harness.RequireCode(t, err, "57014")
-		}
+	_, err := conn.Try("select from a.t, " + series(2000, "b.t t%d", ", ") + " where " + series(2000, "t%d.n = t.n", " and "))
+	if err != nil { // to plan it takes far longer than Try waits
+		harness.RequireCode(t, err, "57014")
 	}
 	conn.Expect("reset statement_timeout; select n from a.t join b.t using (n)", "1")
+}
+
+// Quoting doubles a text's quotes.
+func TestGrowingValuesEnd(t *testing.T) {
+	conn := start(t).Connect(t, "gateway")
+	conn.ExpectError("set local statement_timeout = 100; select "+nest(60, "quote_literal(%s)", "'a'"), "57014")
+	if harness.Soak() { // it needs some gigabytes
+		conn.ExpectError("select "+nest(60, "row(%s)", "'a b'"), "54000")
+	}
 }

@@ -32,8 +32,6 @@ func openInstance(spillDir string) (*instance, error) {
 		{"enable_external_access", "false"},
 		// The buffer fills before the first row leaves.
 		{"streaming_buffer_size", "64KB"},
-		// These would read a feed twice, take two feeds for one, or filter a stage below a limit.
-		{"disabled_optimizers", "window_self_join,common_subplan,late_materialization,join_filter_pushdown"},
 	} {
 		if err == nil {
 			err = i.set(setting[0], setting[1])

@@ -77,7 +77,7 @@ func (q *Query) attempt(n plan.Node, prefix string, hopeful bool) (*Rows, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := q.prepare(program); err != nil {
+	if err := q.prepare(n, program); err != nil {
 		q.unfit = true
 		return nil, translate(err)
 	}
@@ -98,13 +98,13 @@ func (q *Query) attempt(n plan.Node, prefix string, hopeful bool) (*Rows, error)
 	return rows, nil
 }
 
-func (q *Query) prepare(program *lower.Program) error {
+func (q *Query) prepare(n plan.Node, program *lower.Program) error {
 	// A feed arrives on one thread, and a second would only spin while it waits.
 	threads := 1
 	if q.alone && !program.InOrder && len(program.Feeds) == 0 && len(q.tables) > 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	err := q.set("threads", strconv.Itoa(threads))
+	err := errors.Join(q.set("threads", strconv.Itoa(threads)), q.set("disabled_optimizers", disabledOptimizers(n)))
 	for _, k := range program.Kernels {
 		err = errors.Join(err, q.register(k))
 	}

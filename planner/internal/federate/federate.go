@@ -50,7 +50,6 @@ func Split(root plan.Node, options Options) (*Plan, error) {
 		if options.Pushdown {
 			root = p.shipKeys(root)
 		}
-		root, _ = p.stageDeep(root)
 		root = optimizer.Prune(p.stageShared(root))
 	}
 	return &Plan{Root: root, Notes: p.notes, Estimator: p.Estimator}, context.Cause(p.Scope.Context)

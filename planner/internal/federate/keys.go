@@ -57,7 +57,7 @@ func (p *planner) reduce(n *plan.Join) plan.Node {
 			small := n.Children()[side]
 			keys := p.Of(small).Distinct(key)
 			keepsLeft := n.Kind == plan.LeftJoin || n.Kind == plan.AntiJoin
-			if side == 1 && keepsLeft || keys > float64(p.MaxKeys) || plan.CanFail(key) || !standsAlone(small) {
+			if side == 1 && keepsLeft || keys > float64(p.MaxKeys) || plan.CanFail(key) {
 				continue
 			}
 			s := shipment{planner: p, filter: KeyFilter{Stage: p.lastStage + 1, Key: key, Expected: keys}}
@@ -65,7 +65,7 @@ func (p *planner) reduce(n *plan.Join) plan.Node {
 				s.filter.Stage = stage.ID
 			}
 			large := s.into(n.Children()[1-side], values[1-side])
-			if saved := s.saved - costPerStagedRow*p.Of(small).Rows; saved > mostSaved {
+			if saved := s.saved - costPerStagedRow*p.Of(small).Rows; saved > mostSaved && standsAlone(small) {
 				best, from, mostSaved = n.Children(), side, saved
 				best[1-side] = large
 			}

@@ -56,10 +56,11 @@ func EqualValues(conds []plan.Expr) (classes Classes) {
 			continue
 		}
 		merged := []plan.Expr{left}
+		isLeft := func(e plan.Expr) bool { return plan.SameExpr(e, left) }
 		classes = slices.DeleteFunc(classes, func(class []plan.Expr) bool {
 			joins := containsExpr(class, left) || containsExpr(class, right)
-			if joins {
-				merged = appendNew(merged, class)
+			if joins { // classes share no member
+				merged = append(merged, slices.DeleteFunc(class, isLeft)...)
 			}
 			return joins
 		})

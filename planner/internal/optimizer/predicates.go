@@ -12,6 +12,9 @@ func (o *Optimizer) pushPredicates(root plan.Node) plan.Node { return o.push(roo
 
 // push returns n filtered by conds.
 func (o *Optimizer) push(n plan.Node, conds []plan.Expr) plan.Node {
+	if o.Scope.Context.Err() != nil { // the plan will not run
+		return plan.Where(n, conds...)
+	}
 	if slices.ContainsFunc(conds, func(e plan.Expr) bool { return isValue(e, false) || isNull(e) }) {
 		return &plan.Values{Cols: n.Columns()}
 	}
