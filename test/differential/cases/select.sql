@@ -74,7 +74,7 @@ SELECT * FROM (VALUES (1, 1.0), (2, 2.55), (3, NULL)) x (id, n) JOIN a.t USING (
 -- Set-returning functions
 SELECT * FROM generate_series(1, 3) WITH ORDINALITY
 SELECT id, e.* FROM a.t, unnest(ia) WITH ORDINALITY e
-SELECT id, e.* FROM a.t LEFT JOIN unnest(ia, sa) WITH ORDINALITY e (i, s, n) ON n < 3
+SELECT id, e.* FROM a.t LEFT JOIN unnest(ia, sa) WITH ORDINALITY e (i, s, n) ON e.n < 3
 SELECT id, r.* FROM a.u, ROWS FROM (generate_series(1, i2), unnest(sa)) r
 SELECT id, unnest(ia), generate_series(1, i2) + 1 FROM a.t
 SELECT id, generate_series(1, unnest(ia)) FROM a.u

@@ -56,3 +56,17 @@ WITH RECURSIVE r (n, f) AS (SELECT id, 1::numeric FROM a.one UNION ALL SELECT n 
 WITH RECURSIVE r (n) AS (SELECT n FROM a.t WHERE id = 8 UNION SELECT (n + 1) % 3 FROM r) TABLE r -- may be refused
 WITH RECURSIVE r (n) AS (SELECT id FROM a.one UNION ALL SELECT n + 1 FROM r) SELECT n FROM r LIMIT 5
 WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3) SEARCH DEPTH FIRST BY n SET o TABLE r -- may be refused
+SELECT id, (WITH RECURSIVE r (n) AS (SELECT t.i2::int UNION SELECT v.i4 FROM r JOIN b.v ON v.id = r.n) SELECT array_agg(n ORDER BY n) FROM r) FROM a.t
+WITH RECURSIVE r (step) AS (SELECT id FROM a.one UNION ALL SELECT (SELECT min(id)::int FROM b.v WHERE id > step) FROM r WHERE step IS NOT NULL) TABLE r
+WITH RECURSIVE r (step) AS (SELECT id FROM a.one UNION ALL SELECT x.id::int FROM r LEFT JOIN LATERAL (SELECT id FROM b.v WHERE id > step ORDER BY id LIMIT 1) x ON true WHERE step IS NOT NULL) TABLE r
+WITH RECURSIVE r (step) AS (SELECT id FROM a.one UNION ALL (WITH x AS (TABLE r) SELECT x.step + y.step FROM x, x y WHERE x.step < 9 AND x.step NOT IN (SELECT 99 FROM b.v))) TABLE r
+WITH RECURSIVE r (step, k) AS (SELECT id, 1::int8 FROM a.u UNION ALL SELECT step + 1, rank() OVER (ORDER BY step DESC) FROM r WHERE step < 4 AND EXISTS (SELECT FROM b.v WHERE v.id = step)) TABLE r
+SELECT id, (WITH x AS MATERIALIZED (SELECT v.i4 + t.i4 AS k FROM b.v) SELECT count(*) FROM x JOIN x y USING (k)) FROM a.t
+SELECT id, (SELECT string_agg(s, ',') FROM (SELECT s FROM b.v WHERE v.id >= t.id ORDER BY s DESC) x), ARRAY(SELECT unnest(ia)), ARRAY(SELECT unnest(sa) ORDER BY 1) FROM a.t
+SELECT id, (SELECT array_agg(e * 2) FROM unnest(ia) e), (SELECT jsonb_agg(e) FROM jsonb_array_elements(jsonb_build_array(n, s, id)) e), (SELECT e FROM unnest(ia) e LIMIT 1) FROM a.t
+SELECT id, array_agg(e) FROM a.t, unnest(ia) e GROUP BY id
+SELECT id, (SELECT string_agg(c, '') FROM regexp_split_to_table(s, '') c WHERE c <> 'a'), (ARRAY(SELECT generate_series(3000, id, -1)))[2500] FROM a.t
+SELECT id, ARRAY(SELECT g FROM generate_series(1, 3000) g JOIN b.big ON big.id = g WHERE big.k = t.id ORDER BY g DESC) FROM a.t
+SELECT md5(string_agg(x::text, ',' ORDER BY id)) FROM (SELECT id, ARRAY(SELECT generate_series(k, 1, -1)) AS x FROM b.big) y
+SELECT md5(string_agg(x, ',' ORDER BY id)) FROM (SELECT id, (SELECT string_agg(c, '-') FROM regexp_split_to_table(s, '') c) AS x FROM b.big) y
+SELECT md5(string_agg(x::text, ',' ORDER BY id)) FROM (SELECT id, (SELECT array_agg(g) FROM generate_series(k, 1, -1) g WHERE g NOT IN (SELECT id FROM a.u)) AS x FROM b.big) y

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/pgweir/pgweir/planner/internal/construct"
 	"github.com/pgweir/pgweir/sql/function"
@@ -87,13 +88,15 @@ func (l *lowerer) hoistJoinSubqueries(n plan.Node) plan.Node {
 	return &plan.Join{Kind: join.Kind, Left: extend(join.Left, toLeft...), Right: extend(join.Right, toRight...), Cond: cond}
 }
 
-// boxCorrelatedFloats hands floats to subqueries and lateral joins as bytes. DuckDB runs those
-// once for each distinct outer value, and to it 0 and -0 are one.
-func (l *lowerer) boxCorrelatedFloats(n plan.Node) plan.Node {
-	correlated := correlations(n)
+// boxCorrelations hands outer values to subqueries and lateral joins inside records, where it matters that
+// DuckDB runs those once for each distinct value: to it 0 and -0 are one, and a volatile subquery must run for each row.
+func (l *lowerer) boxCorrelations(n plan.Node) plan.Node {
+	subqueries := subqueriesOf(n)
+	correlated := plan.Reads(subqueries...)
 	if len(correlated) == 0 {
 		return n
 	}
+	volatile := slices.ContainsFunc(subqueries, plan.IsVolatile)
 	unboxed := map[plan.ColumnID]plan.Expr{}
 	n = plan.MapChildren(n, func(input plan.Node) plan.Node {
 		if len(unboxed) > 0 { // the right side of a join
@@ -101,8 +104,12 @@ func (l *lowerer) boxCorrelatedFloats(n plan.Node) plan.Node {
 		}
 		var boxes []plan.Output
 		for _, c := range input.Columns() {
-			if correlated[c.ID] && (c.Type.OID == types.Float4 || c.Type.OID == types.Float8) {
-				box := l.names.Output("boxed", construct.Row([]string{""}, []plan.Expr{c.Ref()}))
+			if correlated[c.ID] && (volatile || c.Type.OID == types.Float4 || c.Type.OID == types.Float8) {
+				fields := []plan.Expr{c.Ref()}
+				if volatile {
+					fields = append(fields, serialNumber())
+				}
+				box := l.names.Output("boxed", construct.Row(make([]string, len(fields)), fields))
 				boxes, unboxed[c.ID] = append(boxes, box), construct.Field(box.Ref(), 0)
 			}
 		}
@@ -121,9 +128,15 @@ func (l *lowerer) boxCorrelatedFloats(n plan.Node) plan.Node {
 	})
 }
 
-// correlations returns the columns that n's subqueries, or its right side, read from outside themselves.
-func correlations(n plan.Node) plan.ColumnSet {
-	var subqueries []plan.Expr
+// serialNumber is a value that differs in every row.
+func serialNumber() plan.Expr {
+	var last atomic.Int64
+	next := func(*function.Call, []types.Datum) (types.Datum, error) { return last.Add(1), nil }
+	return &plan.Call{Func: &function.Function{Name: "serial number", Volatility: function.Volatile, Eval: next}, T: bigint()}
+}
+
+// subqueriesOf returns n's own subqueries, and its right side as one if it is a join.
+func subqueriesOf(n plan.Node) (subqueries []plan.Expr) {
 	for _, e := range plan.Exprs(n) {
 		plan.Contains(e, func(e plan.Expr) bool {
 			if _, ok := e.(*plan.Subquery); ok {
@@ -135,5 +148,5 @@ func correlations(n plan.Node) plan.ColumnSet {
 	if join, ok := n.(*plan.Join); ok {
 		subqueries = append(subqueries, &plan.Subquery{Plan: join.Right})
 	}
-	return plan.Reads(subqueries...)
+	return subqueries
 }
