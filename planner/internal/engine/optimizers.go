@@ -6,9 +6,19 @@ import "github.com/pgweir/pgweir/sql/plan"
 func disabledOptimizers(n plan.Node) string {
 	// These would read a feed twice, take two feeds for one, or filter a stage below a limit.
 	const unsound = "window_self_join,common_subplan,late_materialization,join_filter_pushdown"
-	// The time of filter pushdown doubles with each level, and it cannot be interrupted. Ours has run already.
-	const maxNesting = 8
-	if nesting(n) > maxNesting {
+	// These cannot be interrupted. The time of one doubles with each level, and both take minutes over
+	// some hundred joins. Our own planner has done their work already.
+	const maxNesting, maxJoins = 8, 32
+	joins := 0
+	plan.Walk(n, func(n plan.Node) {
+		if _, ok := n.(*plan.Join); ok {
+			joins++
+		}
+	})
+	switch {
+	case joins > maxJoins:
+		return unsound + ",filter_pushdown,join_order"
+	case nesting(n) > maxNesting:
 		return unsound + ",filter_pushdown"
 	}
 	return unsound
