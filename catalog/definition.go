@@ -72,6 +72,10 @@ func (m *Manager) typeOf(d Definition) (Type, error) {
 	for _, spec := range kind.Options {
 		known = append(known, spec.Key)
 	}
+	known = append(known, readOnlyOption)
+	if _, err := d.readOnly(); err != nil {
+		return kind, err
+	}
 	for _, key := range slices.Sorted(maps.Keys(d.Options)) {
 		if !slices.Contains(known, key) {
 			return kind, &OptionError{key, sqlerr.New(sqlerr.InvalidParameterValue, `unknown option "%s" for catalog "%s"`, key, d.Name).

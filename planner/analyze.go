@@ -77,7 +77,7 @@ func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolve
 		root = explain.WithChildren([]plan.Node{root})
 	}
 	stmt := &Statement{Columns: root.Columns(), root: root}
-	stmt.ReturnsRows = len(stmt.Columns) > 0 || p.command(root) == nil
+	stmt.ReturnsRows = len(stmt.Columns) > 0 || p.isQuery(root)
 	stmt.Params, err = binder.ParamTypes()
 	return stmt, err
 }
@@ -108,4 +108,9 @@ func (p *Planner) command(n plan.Node) Command {
 		}
 	}
 	return nil
+}
+
+func (p *Planner) isQuery(root plan.Node) bool {
+	_, copies := root.(*plan.CopyOut)
+	return !copies && plan.ModifyOf(root) == nil && p.command(root) == nil
 }

@@ -42,8 +42,7 @@ func (c *cursor) cause(err error) error {
 	if c.ctx.Err() != nil {
 		return context.Cause(c.ctx)
 	}
-	e := sqlerr.From(err)
-	return &sqlerr.Error{Code: e.Code, Message: e.Message, Detail: e.Detail, Hint: e.Hint, Position: e.Position, Routine: e.Routine}
+	return sqlerr.From(err).WithoutCause()
 }
 
 func (c *cursor) Tag() string { return c.tag }

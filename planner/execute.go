@@ -46,11 +46,10 @@ func (p *Planner) Execute(ctx context.Context, s Session, stmt *Statement, args 
 		c.tag, c.rows = outcome.Tag, newEncoder(execute.Fixed(outcome.Rows), stmt.Columns, binary, s.Format())
 		return c, nil
 	}
-	err = x.start(c, root, x.pushdown(), binary)
-	// A source has limits of its own, such as SQLite's 64 tables in a join. Plain scans are within them.
-	if x.pushdown() && (sqlerr.Is(err, sqlerr.StatementTooComplex) || sqlerr.Is(err, sqlerr.TooManyColumns)) {
-		c.Close()
-		err = x.start(c, root, false, binary)
+	if plan.ModifyOf(root) != nil {
+		err = x.write(c, root, binary)
+	} else {
+		err = x.query(c, root, binary)
 	}
 	if err != nil {
 		return nil, err
@@ -58,13 +57,23 @@ func (p *Planner) Execute(ctx context.Context, s Session, stmt *Statement, args 
 	return c, nil
 }
 
-// start plans a query, and gives c its rows. c must be closed even if that fails.
+// query gives c a query's rows. c must be closed even if that fails.
+func (x execution) query(c *cursor, root plan.Node, binary []bool) error {
+	err := x.start(c, root, x.pushdown(), binary)
+	// A source has limits of its own, such as SQLite's 64 tables in a join. Plain scans are within them.
+	if x.pushdown() && (sqlerr.Is(err, sqlerr.StatementTooComplex) || sqlerr.Is(err, sqlerr.TooManyColumns)) {
+		c.Close()
+		err = x.start(c, root, false, binary)
+	}
+	return err
+}
+
 func (x execution) start(c *cursor, root plan.Node, pushdown bool, binary []bool) error {
 	federated, err := x.plan(root, pushdown)
 	if err != nil {
 		return err
 	}
-	c.run = execute.New(federated, x.scope, x.engine, false)
+	c.run = execute.New(federated, x.scope, x.session, x.engine, false)
 	if c.rows, err = c.run.Wire(binary); c.rows != nil || err != nil {
 		return err
 	}
@@ -76,8 +85,11 @@ func (x execution) start(c *cursor, root plan.Node, pushdown bool, binary []bool
 }
 
 func (x execution) commandFor(root plan.Node) Command {
-	if explain, ok := root.(*plan.Explain); ok {
-		return func(context.Context, Session, plan.Runner) (Outcome, error) { return x.explain(explain) }
+	switch n := root.(type) {
+	case *plan.Explain:
+		return func(context.Context, Session, plan.Runner) (Outcome, error) { return x.explain(n) }
+	case *plan.CopyOut:
+		return func(context.Context, Session, plan.Runner) (Outcome, error) { return x.copyOut(n) }
 	}
 	return x.command(root)
 }
@@ -87,8 +99,7 @@ func (x execution) pushdown() bool {
 	return setting != "off"
 }
 
-// plan optimizes a query and splits it among its sources.
-func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
+func (x execution) optimize(root plan.Node) (plan.Node, error) {
 	ctx := x.scope.Context
 	var builtin []Rule
 	for _, rule := range (&optimizer.Optimizer{Scope: x.scope, Functions: x.config.Functions}).Rules() {
@@ -102,6 +113,12 @@ func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
 	if root, err = untilSettled(ctx, x.session, x.config.Rules.Optimizer, optimized); err == nil && root != optimized {
 		root, _, err = once(ctx, x.session, builtin, root)
 	}
+	return root, err
+}
+
+// plan optimizes a query and splits it among its sources.
+func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
+	root, err := x.optimize(root)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +129,7 @@ func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
 
 // drain runs a plan to its end, and returns the finished run.
 func (x execution) drain(federated *federate.Plan, nested bool, each func([]types.Datum) error) (*execute.Run, error) {
-	run := execute.New(federated, x.scope, x.engine, nested)
+	run := execute.New(federated, x.scope, x.session, x.engine, nested)
 	defer run.Close()
 	rows, err := run.Start()
 	if err != nil {
@@ -127,6 +144,9 @@ func (x execution) Query(ctx context.Context, query plan.Node, each func(row []t
 	stmt, err := x.Analyze(ctx, x.session, query, nil)
 	if err != nil {
 		return err
+	}
+	if !x.isQuery(stmt.root) {
+		return sqlerr.Unsupported("a statement other than a query inside a command")
 	}
 	federated, err := x.plan(stmt.root, x.pushdown())
 	if err == nil {

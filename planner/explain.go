@@ -15,20 +15,35 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-func (x execution) explain(n *plan.Explain) (outcome Outcome, err error) {
-	if x.command(n.Input) != nil {
-		return outcome, sqlerr.Unsupported("EXPLAIN of a statement that is not a query")
+func (x execution) explain(n *plan.Explain) (Outcome, error) {
+	var lines []string
+	var err error
+	switch {
+	case x.isQuery(n.Input):
+		lines, err = x.explainQuery(n)
+	case plan.ModifyOf(n.Input) != nil:
+		lines, err = x.explainWrite(n)
+	default:
+		err = sqlerr.Unsupported("EXPLAIN of this statement")
 	}
+	outcome := Outcome{Tag: "EXPLAIN"}
+	for _, line := range lines {
+		outcome.Rows = append(outcome.Rows, []types.Datum{line})
+	}
+	return outcome, err
+}
+
+func (x execution) explainQuery(n *plan.Explain) ([]string, error) {
 	started := time.Now()
 	federated, err := x.plan(n.Input, x.pushdown())
 	if err != nil {
-		return outcome, err
+		return nil, err
 	}
 	var run *execute.Run
 	var closing []string
 	if planned, rows := time.Now(), 0; n.Analyze {
 		if run, err = x.drain(federated, false, func([]types.Datum) error { rows++; return nil }); err != nil {
-			return outcome, err
+			return nil, err
 		}
 		closing = []string{
 			fmt.Sprint("Rows: ", rows),
@@ -39,11 +54,7 @@ func (x execution) explain(n *plan.Explain) (outcome Outcome, err error) {
 	if n.Verify {
 		closing = append(closing, x.verify(n.Input)...)
 	}
-	for _, line := range append(explain.Lines(federated, run, x.session.Format(), n.Verbose), closing...) {
-		outcome.Rows = append(outcome.Rows, []types.Datum{line})
-	}
-	outcome.Tag = "EXPLAIN"
-	return outcome, context.Cause(x.scope.Context)
+	return append(explain.Lines(federated, run, x.session.Format(), n.Verbose), closing...), context.Cause(x.scope.Context)
 }
 
 // digest stands for a result's rows in any order: it adds up their hashes, so that no row need be kept.

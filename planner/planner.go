@@ -2,6 +2,8 @@
 package planner
 
 import (
+	"io"
+
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/engine"
 	"github.com/pgweir/pgweir/sql/function"
@@ -22,6 +24,11 @@ type Config struct {
 type Session interface {
 	function.Env
 	catalog.Resolver
+	catalog.Access
+	// ReceiveCopy asks the client for the data of a COPY, and returns it. Only the statement's own goroutine may read it.
+	ReceiveCopy(binary bool, columns int) io.Reader
+	// SendCopy gives the client the data of a COPY, a message for each call of send.
+	SendCopy(binary bool, columns int, produce func(send func(data []byte) error) error) error
 }
 
 // Planner analyzes and runs statements. It is safe for concurrent use.

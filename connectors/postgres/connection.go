@@ -91,20 +91,24 @@ const setFormatSQL = `SELECT set_config('TimeZone', $1, false), set_config('Date
 
 // setFormat makes the connection compute and print as the session does, unless it already does.
 func setFormat(ctx context.Context, conn *pgconn.PgConn, f *types.Format) error {
-	const key = "format"
 	want := formatSettings{f.Zone.Name(), f.DateStyle(), f.IntervalStyle(), strconv.Itoa(f.ExtraFloatDigits), "hex"}
 	if f.ByteaEscape {
 		want[4] = "escape"
 	}
-	if have, _ := conn.CustomData()[key].(formatSettings); have == want {
+	if have, _ := conn.CustomData()[formatKey].(formatSettings); have == want {
 		return nil
 	}
 	if _, err := conn.ExecParams(ctx, setFormatSQL, textParams(want[:]), nil, nil, nil).Close(); err != nil {
 		return err
 	}
-	conn.CustomData()[key] = want
+	conn.CustomData()[formatKey] = want
 	return nil
 }
+
+// formatKey is where a connection remembers its formatSettings.
+const formatKey = "format"
+
+func forgetFormat(conn *pgconn.PgConn) { delete(conn.CustomData(), formatKey) }
 
 func textParams(values []string) [][]byte {
 	params := make([][]byte, len(values))
@@ -143,5 +147,8 @@ func (s *source) translate(ctx context.Context, err error) error {
 	if code == sqlerr.UndefinedTable || code == sqlerr.UndefinedColumn || code == sqlerr.UndefinedFunction {
 		s.Refresh() // The planner's SQL fitted the cached tables.
 	}
-	return &sqlerr.Error{Code: code, Message: remote.Message, Detail: remote.Detail, Hint: remote.Hint}
+	return &sqlerr.Error{
+		Code: code, Message: remote.Message, Detail: remote.Detail, Hint: remote.Hint, Context: remote.Where,
+		Schema: remote.SchemaName, Table: remote.TableName, Column: remote.ColumnName, Constraint: remote.ConstraintName,
+	}
 }

@@ -23,7 +23,8 @@ const tablesSQL = `SELECT relname` + relationsSQL + ` ORDER BY 1`
 // relationSQL also says whether the constraints hold for every row that a query sees.
 // They need not in a foreign table, nor in the children of an inherited one.
 const relationSQL = `
-SELECT c.oid, reltuples, relkind = 'p' OR relkind = 'r' AND NOT relhassubclass` + relationsSQL + ` AND relname = $2`
+SELECT c.oid, reltuples, relkind = 'p' OR relkind = 'r' AND NOT relhassubclass,
+  relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity` + relationsSQL + ` AND relname = $2`
 
 // columnsSQL follows each column's type through domains, and through one array, to the last step.
 const columnsSQL = `
@@ -44,7 +45,8 @@ SELECT DISTINCT ON (attnum) attname, atttypid, type, mod, in_array,
   NOT collisdeterministic,
   (SELECT array_position(conkey, attnum) FROM pg_catalog.pg_constraint WHERE conrelid = $1 AND contype = 'p' AND NOT condeferrable),
   attnum IN (SELECT indkey[0] FROM pg_catalog.pg_index JOIN pg_catalog.pg_class i ON i.oid = indexrelid
-    JOIN pg_catalog.pg_am am ON am.oid = relam WHERE indrelid = $1 AND indisvalid AND indpred IS NULL AND amname IN ('btree', 'hash'))
+    JOIN pg_catalog.pg_am am ON am.oid = relam WHERE indrelid = $1 AND indisvalid AND indpred IS NULL AND amname IN ('btree', 'hash')),
+  pg_catalog.format_type(atttypid, -1), coalesce(to_json(pg_attribute) ->> 'attgenerated', '') <> '', attidentity = 'a'
 FROM step JOIN pg_catalog.pg_attribute USING (attnum) LEFT JOIN pg_catalog.pg_collation co ON co.oid = attcollation
 WHERE attrelid = $1 ORDER BY attnum, depth DESC`
 
@@ -85,15 +87,16 @@ func (s *source) ReadSchema(ctx context.Context, namespace, table string) (*plan
 	if err != nil {
 		return nil, err
 	}
-	schema := &plan.Schema{Rows: number(tuples)}
+	schema := &plan.Schema{Rows: number(tuples), Loadable: relation[0][3] == "t"}
 	keyColumns := map[int]int{}
 	for i, row := range columns {
 		c := remoteColumn{
 			name: row[0], declared: types.OID(number(row[1])),
 			base: types.Type{OID: types.OID(number(row[2])), Mod: int32(number(row[3]))}, inArray: row[4] == "t",
-			collation: row[6], nondeterministic: row[7] == "t",
+			collation: row[6], nondeterministic: row[7] == "t", typeName: row[10],
 		}.describe()
 		c.NotNull, c.Stats.Indexed = constrained && row[5] == "t", row[9] == "t" && c.Read == ""
+		c.Generated, c.AlwaysIdentity = row[11] == "t", row[12] == "t"
 		if constrained && row[8] != "" {
 			keyColumns[int(number(row[8]))] = i
 		}
@@ -110,6 +113,7 @@ func (s *source) ReadSchema(ctx context.Context, namespace, table string) (*plan
 type remoteColumn struct {
 	name     string
 	declared types.OID
+	typeName string
 	// base is the type below any domains; with inArray, that of the elements.
 	base             types.Type
 	inArray          bool
@@ -128,7 +132,7 @@ func (r remoteColumn) describe() plan.TableColumn {
 	}
 	switch {
 	case r.base.IsArray() || !c.Type.Supported():
-		c.Type, c.Read = types.Of(types.Text), readAsText
+		c.Type, c.Read, c.SourceType = types.Of(types.Text), readAsText, r.typeName
 	case c.Type.OID != r.declared:
 		c.Read = `CAST($1 AS pg_catalog."` + c.Type.OID.Name() + `")`
 	}

@@ -31,7 +31,9 @@ const (
 type snapshot struct {
 	source  *source
 	options catalog.SnapshotOptions
-	conn    *pgxpool.Conn
+	// begin starts the connection's transaction, if it needs one.
+	begin string
+	conn  *pgxpool.Conn
 	// settled says that the connection has answered a query, or is a replacement. It is not replaced then.
 	settled bool
 	current *rows
@@ -42,6 +44,9 @@ func (s *source) begin(ctx context.Context, options catalog.SnapshotOptions) (*s
 		options.Format = types.DefaultFormat()
 	}
 	snap := &snapshot{source: s, options: options}
+	if options.Several {
+		snap.begin = beginSQL
+	}
 	return snap, snap.connect(ctx)
 }
 
@@ -52,8 +57,8 @@ func (s *snapshot) connect(ctx context.Context) (err error) {
 		return err
 	}
 	err = setFormat(ctx, s.wire(), s.options.Format)
-	if err == nil && s.options.Several {
-		err = s.wire().Exec(ctx, beginSQL).Close()
+	if err == nil && s.begin != "" {
+		err = s.wire().Exec(ctx, s.begin).Close()
 	}
 	if err == nil {
 		return nil
@@ -100,21 +105,27 @@ func (s *snapshot) closeRows() {
 }
 
 func (s *snapshot) Query(ctx context.Context, q dialect.Query) (batch.Reader, error) {
-	r, err := s.query(ctx, q, []int16{pgproto3.BinaryFormat})
+	r, err := s.query(ctx, q, allBinary())
 	if err != nil {
 		return nil, err
 	}
-	return sqlsource.NewReader(q.Columns, r), nil
+	return sqlsource.NewReader(q.Columns, decoded{r, s.source}), nil
 }
 
-func (s *snapshot) QueryWire(ctx context.Context, q dialect.Query, binary []bool) (catalog.WireRows, error) {
+func allBinary() []int16 { return []int16{pgproto3.BinaryFormat} }
+
+func wireFormats(q dialect.Query, binary []bool) []int16 {
 	formats := make([]int16, len(q.Columns))
 	for i := range formats {
 		if i < len(binary) && binary[i] {
 			formats[i] = pgproto3.BinaryFormat
 		}
 	}
-	r, err := s.query(ctx, q, formats)
+	return formats
+}
+
+func (s *snapshot) QueryWire(ctx context.Context, q dialect.Query, binary []bool) (catalog.WireRows, error) {
+	r, err := s.query(ctx, q, wireFormats(q, binary))
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +186,7 @@ func (s *snapshot) run(ctx context.Context, req request) (*rows, error) {
 		return nil, sqlerr.New(sqlerr.ConnectionDoesNotExist, `the connection to catalog "%s" is closed`, s.source.name)
 	}
 	s.closeRows()
-	if s.wire().TxStatus() == transactionFailed {
+	if s.options.Several && s.wire().TxStatus() == transactionFailed {
 		if err := s.wire().Exec(ctx, resumeSQL).Close(); err != nil {
 			return nil, s.source.translate(ctx, err)
 		}
@@ -187,7 +198,9 @@ func (s *snapshot) run(ctx context.Context, req request) (*rows, error) {
 		s.settled, s.current = true, r
 		return r, nil
 	}
-	if r.finish(); !s.stale(ctx) {
+	if r.finish(); r.err == io.EOF { //nolint:errorlint // a statement without RETURNING has no rows to describe
+		return r, nil
+	} else if !s.stale(ctx) {
 		return nil, r.err
 	}
 	if err := s.reconnect(ctx); err != nil {
@@ -202,6 +215,8 @@ type rows struct {
 	result *pgconn.ResultReader
 	ctx    context.Context
 	stop   context.CancelFunc
+	// changed is the count in the tag of a statement that is over.
+	changed int64
 	// err is set once the query is over: io.EOF if the source said that the result is complete.
 	err error
 }
@@ -216,7 +231,13 @@ func (r *rows) Next() ([][]byte, error) {
 	return nil, r.err
 }
 
-func (r *rows) AppendNext(b *batch.Builder) error {
+// decoded turns binary rows into batches.
+type decoded struct {
+	catalog.WireRows
+	source *source
+}
+
+func (r decoded) AppendNext(b *batch.Builder) error {
 	row, err := r.Next()
 	if err != nil {
 		return err
@@ -229,7 +250,8 @@ func (r *rows) AppendNext(b *batch.Builder) error {
 
 func (r *rows) finish() {
 	r.err = io.EOF
-	if _, err := r.result.Close(); err != nil {
+	tag, err := r.result.Close()
+	if r.changed = tag.RowsAffected(); err != nil {
 		r.err = r.source.translate(r.ctx, err)
 	}
 	r.stop()

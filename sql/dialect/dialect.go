@@ -47,6 +47,8 @@ const (
 	subqueries    feature = "a subquery"
 	ctes          feature = "WITH"
 	arrays        feature = "an array"
+	writes        feature = "a change of rows"
+	merges        feature = "MERGE"
 )
 
 // textOrder is how an engine can be made to order text by bytes.

@@ -44,9 +44,7 @@ func (w *writer) node(n plan.Node) *block {
 		w.need(setOperations)
 		return w.source("("+w.combine(string(n.Kind), n.All, n.Inputs)+")", n.Cols)
 	case *plan.With:
-		w.need(ctes)
-		w.cteNames[n.ID] = w.alias("w")
-		def := w.cteNames[n.ID] + " AS MATERIALIZED (" + w.detached(n.Def) + ")"
+		def := w.withQuery(n)
 		b := w.node(n.Body)
 		b.with = append([]string{def}, b.with...)
 		return b
@@ -68,15 +66,24 @@ func (w *writer) node(n plan.Node) *block {
 	return nil
 }
 
+func (w *writer) withQuery(n *plan.With) string {
+	w.need(ctes)
+	w.cteNames[n.ID] = w.alias("w")
+	return w.cteNames[n.ID] + " AS MATERIALIZED (" + w.detached(n.Def) + ")"
+}
+
+func tableColumn(alias string, column plan.TableColumn) value {
+	sql := alias + "." + quoteName(column.Name)
+	if column.Read != "" {
+		sql = "(" + strings.ReplaceAll(column.Read, "$1", sql) + ")"
+	}
+	return value{sql: sql, collation: column.Collation}
+}
+
 func (w *writer) scan(n *plan.Scan) *block {
 	alias, name := w.alias("t"), n.Table.Name()
 	for i, c := range n.Cols {
-		column := n.Table.Schema().Columns[n.Ordinals[i]]
-		sql := alias + "." + quoteName(column.Name)
-		if column.Read != "" {
-			sql = "(" + strings.ReplaceAll(column.Read, "$1", sql) + ")"
-		}
-		w.values[c.ID] = value{sql: sql, collation: column.Collation}
+		w.values[c.ID] = tableColumn(alias, n.Table.Schema().Columns[n.Ordinals[i]])
 	}
 	return &block{from: quoteName(name.Namespace) + "." + quoteName(name.Table) + " AS " + alias, columns: n.Cols}
 }

@@ -7,7 +7,7 @@ type Query struct {
 	SQL string
 	// Params are the values of $1, $2… Only a dialect that declares parameters is given any.
 	Params []Param
-	// Columns are the types of the result. There is always at least one.
+	// Columns are the types of the result. A query always has at least one.
 	Columns []types.Type
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// Write returns a plan as one query whose columns are the plan's, or a *Refusal.
+// Write returns a plan as one statement whose columns are the plan's, or a *Refusal.
 func (d *Dialect) Write(n plan.Node) (q Query, err error) {
 	defer func() {
 		if r := recover(); r != nil {
@@ -21,12 +21,17 @@ func (d *Dialect) Write(n plan.Node) (q Query, err error) {
 		}
 	}()
 	w := &writer{Dialect: d, values: map[plan.ColumnID]value{}, cteNames: map[plan.CTEID]string{}}
-	q.SQL = w.render(w.node(n))
+	modifies := plan.ModifyOf(n) != nil
+	if modifies {
+		q.SQL = w.statement(n, nil)
+	} else {
+		q.SQL = w.render(w.node(n))
+	}
 	q.Params = w.params
 	for _, c := range n.Columns() {
 		q.Columns = append(q.Columns, c.Type)
 	}
-	if len(q.Columns) == 0 {
+	if len(q.Columns) == 0 && !modifies {
 		q.Columns = []types.Type{types.Of(types.Int8)}
 	}
 	return q, nil
@@ -85,11 +90,6 @@ func (w *writer) alias(prefix string) string {
 
 func (w *writer) render(b *block) string {
 	var sql strings.Builder
-	clause := func(keyword, text string) {
-		if text != "" {
-			sql.WriteString(keyword + text)
-		}
-	}
 	if len(b.with) > 0 {
 		sql.WriteString("WITH " + strings.Join(b.with, ", ") + " ")
 	}
@@ -100,12 +100,12 @@ func (w *writer) render(b *block) string {
 	if len(list) == 0 {
 		list = []string{w.literal(types.Of(types.Int8), int64(1)) + " AS c1"}
 	}
-	clause("SELECT ", strings.Join(list, ", "))
-	clause(" FROM ", b.from)
-	clause(" WHERE ", strings.Join(b.where, " AND "))
-	clause(" GROUP BY ", b.groupBy)
-	clause(" ORDER BY ", b.orderBy)
-	clause(" ", b.limit)
+	sql.WriteString(clause("SELECT ", strings.Join(list, ", ")))
+	sql.WriteString(clause(" FROM ", b.from))
+	sql.WriteString(clause(" WHERE ", strings.Join(b.where, " AND ")))
+	sql.WriteString(clause(" GROUP BY ", b.groupBy))
+	sql.WriteString(clause(" ORDER BY ", b.orderBy))
+	sql.WriteString(clause(" ", b.limit))
 	return sql.String()
 }
 

@@ -20,6 +20,8 @@ type Schema struct {
 	PrimaryKey []int
 	// Rows estimates the table's size; zero means unknown.
 	Rows float64
+	// Loadable says that a bulk load does what an INSERT would, which a view or a table with rules need not.
+	Loadable bool
 }
 
 // TableColumn describes one column of a table.
@@ -30,6 +32,10 @@ type TableColumn struct {
 	Stats   ColumnStats
 	// Read is how a SQL source reads the column as Type, with $1 for its quoted name. Empty means as it is.
 	Read string
+	// SourceType spells the type to which a SQL source must cast a value before it stores it. Empty means none.
+	SourceType string
+	// Generated columns cannot be written, and an AlwaysIdentity one only by OVERRIDING SYSTEM VALUE.
+	Generated, AlwaysIdentity bool
 	// Collation names the column's collation in a SQL source, if that is not the source's default.
 	Collation string
 }

@@ -15,6 +15,10 @@ type Error struct {
 	Hint    string
 	// Position is a 1-based byte offset into the statement's text, or 0.
 	Position int
+	// Context says what was being done, such as which line of a COPY was read.
+	Context string
+	// Schema, Table, Column and Constraint name what a write violated.
+	Schema, Table, Column, Constraint string
 	// Routine is the server routine that some drivers key a retry on.
 	Routine string
 	cause   error
@@ -84,4 +88,11 @@ func Recover(err *error, what string) {
 	default:
 		*err = New(InternalError, "%s failed: %v", what, r)
 	}
+}
+
+// WithoutCause returns a copy that wraps no other error.
+func (e *Error) WithoutCause() *Error {
+	c := *e
+	c.cause = nil
+	return &c
 }

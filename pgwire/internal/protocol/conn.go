@@ -3,6 +3,7 @@ package protocol
 
 import (
 	"bufio"
+	"context"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -144,6 +145,24 @@ func (c *Conn) readBody(limit int) ([]byte, error) {
 		c.body = body
 	}
 	return body, nil
+}
+
+// Await returns when the next Receive need not wait for its first byte, or when ctx ends.
+func (c *Conn) Await(ctx context.Context) {
+	if c.in.Buffered() > 0 {
+		return
+	}
+	c.setReadDeadline(time.Time{})
+	woken := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		defer close(woken)
+		_ = c.socket.SetReadDeadline(time.Now()) // fails only if the socket is closed, which wakes too
+	})
+	_, _ = c.in.Peek(1) // Receive meets the same failure
+	if !stop() {
+		<-woken
+		c.hasDeadline = true
+	}
 }
 
 // WatchForHangup calls gone if the client hangs up before stop is called. Do not Receive in between.

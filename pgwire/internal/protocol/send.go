@@ -60,7 +60,8 @@ func (c *Conn) Report(severity Severity, e *sqlerr.Error) {
 	response := pgproto3.ErrorResponse{
 		Severity: string(severity), SeverityUnlocalized: string(severity), Code: string(e.Code),
 		Message: wireText(e.Message), Detail: wireText(e.Detail), Hint: wireText(e.Hint),
-		Position: int32(e.Position), Routine: e.Routine,
+		Position: int32(e.Position), Routine: e.Routine, Where: wireText(e.Context),
+		SchemaName: e.Schema, TableName: e.Table, ColumnName: e.Column, ConstraintName: e.Constraint,
 	}
 	if severity == Error || severity == Fatal {
 		c.Send(&response)

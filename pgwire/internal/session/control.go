@@ -168,7 +168,9 @@ func (s *Session) discard(n *plan.Discard) (string, error) {
 		}
 		s.deallocateAll()
 		s.settings.Restore(s.atLogin)
-		s.finish(true)
+		if err := s.finish(true); err != nil {
+			return "", err
+		}
 	}
 	return "DISCARD " + n.Target, nil
 }

@@ -44,6 +44,7 @@ func (s *Session) newEnv() (*env, error) {
 	e := &env{session: s, tx: s.tx, catalog: s.settings.Text(settings.CurrentCatalog), format: format}
 	e.ctx, e.cancel = context.WithCancelCause(s.ctx)
 	e.scope = s.shared.Catalogs.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.user})
+	s.tx.writes.Pin(e.scope)
 	e.existingPath = sync.OnceValue(func() []string { return e.existing(path) })
 	return e, nil
 }
@@ -99,12 +100,28 @@ func (e *env) Use(c *catalog.Catalog, namespace string) {
 	}
 }
 
-func (e *env) RequireAutocommit(statement string) error {
-	switch {
-	case e.session.settings.Text(settings.TransactionReadOnly) == "on":
+func (e *env) Read(ctx context.Context, source catalog.SQLSource, options catalog.SnapshotOptions) (catalog.Snapshot, error) {
+	return e.tx.writes.Read(ctx, source, options)
+}
+
+func (e *env) Write(ctx context.Context, table plan.Table, verb plan.Verb) (catalog.SQLTransaction, error) {
+	if err := e.requireWritable(string(verb)); err != nil {
+		return nil, err
+	}
+	return e.tx.writes.Write(ctx, e.scope, table, verb)
+}
+
+func (e *env) requireWritable(statement string) error {
+	if e.session.settings.Text(settings.TransactionReadOnly) == "on" {
 		return sqlerr.New(sqlerr.ReadOnlySQLTransaction, "cannot execute %s in a read-only transaction", statement)
-	case e.tx.block == explicitBlock:
-		return insideBlock(statement)
 	}
 	return nil
+}
+
+func (e *env) RequireAutocommit(statement string) error {
+	err := e.requireWritable(statement)
+	if err == nil && e.tx.block == explicitBlock {
+		return insideBlock(statement)
+	}
+	return err
 }

@@ -59,6 +59,9 @@ type Session struct {
 	// deadline is when statement_timeout ends the statement. It spans Parse, Bind and Execute.
 	deadline time.Time
 
+	// unwatch stops watching for a hang-up during the running statement.
+	unwatch func()
+
 	notices noticeQueue
 
 	mu sync.Mutex
@@ -88,7 +91,7 @@ func (s *Session) Cancel() {
 func (s *Session) Run(ctx context.Context) error {
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	defer s.end(nil)
-	defer s.closePortals(func(*portal) bool { return true })
+	defer s.rollBack()
 	s.ready()
 	for s.conn.Err() == nil && s.ctx.Err() == nil {
 		patience, expired := s.idleLimit()
@@ -144,6 +147,9 @@ func (s *Session) handle(message pgproto3.FrontendMessage, malformed error) {
 	if err == nil {
 		err = s.guard(func() error { return s.dispatch(message) })
 	}
+	if err == nil && endsCycle {
+		err = s.commitImplicit()
+	}
 	if err != nil {
 		s.abort()
 		if s.ctx.Err() != nil {
@@ -154,7 +160,6 @@ func (s *Session) handle(message pgproto3.FrontendMessage, malformed error) {
 		s.skipping = !endsCycle
 	}
 	if endsCycle {
-		s.commitImplicit()
 		s.ready()
 	} else if err != nil {
 		_ = s.conn.Flush() // Run checks for a failed write
@@ -226,7 +231,8 @@ func (s *Session) interruptibly(e *env, work func() error) error {
 	if !s.deadline.IsZero() {
 		defer time.AfterFunc(time.Until(s.deadline), func() { e.cancel(errTimeout) }).Stop()
 	}
-	defer s.conn.WatchForHangup(func() { s.end(errHangup) })()
+	s.unwatch = sync.OnceFunc(s.conn.WatchForHangup(func() { s.end(errHangup) }))
+	defer s.unwatch()
 	err := s.guard(work)
 	if err != nil && e.ctx.Err() != nil {
 		return context.Cause(e.ctx)

@@ -9,18 +9,19 @@ func (s *Session) query(message string) error {
 	if err != nil {
 		return err
 	}
-	for _, statement := range statements {
+	for i, statement := range statements {
 		if s.begin(); len(statements) > 1 && s.tx.block == noBlock {
 			s.tx.block = implicitBlock
 		}
-		if err := s.runSimple(statement); err != nil {
+		if err := s.runSimple(statement, i == len(statements)-1); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Session) runSimple(statement parsed) error {
+// runSimple commits before it says that the last statement is complete, since the commit may fail.
+func (s *Session) runSimple(statement parsed, last bool) error {
 	p, err := s.open(statement, func(p *portal) (err error) {
 		if p.analyzed, err = s.analyze(p.env, statement.node, nil); err != nil {
 			return err
@@ -35,6 +36,9 @@ func (s *Session) runSimple(statement parsed) error {
 		s.conn.Send(p.description(nil))
 	}
 	end, err := s.run(p, 0)
+	if err == nil && last {
+		err = s.commitImplicit()
+	}
 	if err == nil {
 		s.conn.Send(end)
 	}

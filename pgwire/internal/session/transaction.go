@@ -4,13 +4,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// transaction is the state that COMMIT keeps and ROLLBACK undoes. Statements only read, so that is the settings and portals.
+// transaction is the state that COMMIT keeps and ROLLBACK undoes: writes, settings and portals.
 type transaction struct {
 	block block
 	start time.Time
@@ -20,6 +21,7 @@ type transaction struct {
 	queried    bool
 	atStart    settings.Snapshot
 	savepoints []savepoint
+	writes     catalog.Transaction
 }
 
 type block uint8
@@ -81,21 +83,31 @@ func (s *Session) refuseIfFailed(node plan.Node) error {
 	return nil
 }
 
-// finish ends the transaction.
-func (s *Session) finish(commit bool) {
+// finish ends the transaction. A commit that fails has rolled back.
+func (s *Session) finish(commit bool) error {
 	s.closePortals(func(*portal) bool { return true })
-	if !commit {
+	err := s.guard(func() error { return s.tx.writes.End(s.ctx, commit) })
+	if !commit || err != nil {
 		s.settings.Restore(s.tx.atStart)
 	}
 	s.settings.End()
 	s.tx = nil
+	return err
+}
+
+// rollBack ends the transaction, if there is one.
+func (s *Session) rollBack() {
+	if s.tx != nil {
+		_ = s.finish(false) // a source that cannot be told rolls back when it loses the connection
+	}
 }
 
 // commitImplicit commits the transaction, unless BEGIN has made it a block.
-func (s *Session) commitImplicit() {
-	if s.tx != nil && s.tx.block != explicitBlock {
-		s.finish(true)
+func (s *Session) commitImplicit() error {
+	if s.tx == nil || s.tx.block == explicitBlock {
+		return nil
 	}
+	return s.finish(true)
 }
 
 // abort follows an error. In a block it undoes the work since the last savepoint, and leaves the block failed.
@@ -104,7 +116,7 @@ func (s *Session) abort() {
 		return
 	}
 	if s.tx.block != explicitBlock {
-		s.finish(false)
+		s.rollBack()
 		return
 	}
 	s.tx.failed = true
@@ -116,8 +128,11 @@ func (s *Session) abort() {
 	}
 	if depth > 0 {
 		s.settings.Restore(s.tx.savepoints[depth-1].settings)
+		// The locks go now, as in PostgreSQL. If that fails, so will the client's own ROLLBACK TO.
+		_ = s.tx.writes.RollbackTo(s.ctx, depth-1)
 	} else {
 		s.settings.Restore(s.tx.atStart)
+		_ = s.tx.writes.End(s.ctx, false)
 	}
 }
 
@@ -170,9 +185,8 @@ func (s *Session) endBlock(n *plan.EndTransaction) (string, error) {
 	for _, name := range settings.TransactionModes {
 		modes = append(modes, plan.TransactionMode{Setting: name, Value: s.settings.Text(name)})
 	}
-	s.finish(commit)
-	if !n.Chain {
-		return tag, nil
+	if err := s.finish(commit); err != nil || !n.Chain {
+		return tag, err
 	}
 	s.begin()
 	s.tx.block = explicitBlock
@@ -191,6 +205,9 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 		return "", outsideBlock(words.statement)
 	}
 	if n.Action == plan.DefineSavepoint {
+		if err := tx.writes.Savepoint(s.ctx); err != nil {
+			return "", err
+		}
 		tx.savepoints = append(tx.savepoints, savepoint{n.Name, s.settings.Snapshot()})
 		return words.tag, nil
 	}
@@ -200,9 +217,15 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 		}
 		if n.Action == plan.RollbackToSavepoint {
 			s.closePortals(func(p *portal) bool { return p.depth > i })
+			if err := tx.writes.RollbackTo(s.ctx, i); err != nil {
+				return "", err
+			}
 			s.settings.Restore(point.settings)
 			tx.savepoints, tx.failed = tx.savepoints[:i+1], false
 			return words.tag, nil
+		}
+		if err := tx.writes.Release(s.ctx, i); err != nil {
+			return "", err
 		}
 		for _, p := range s.portals {
 			p.depth = min(p.depth, i)

@@ -63,7 +63,7 @@ func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
 	b.owners, b.left = map[plan.ColumnID]*level{}, budgetFor(unbound.Text)
 	b.standIns = map[plan.ColumnID]string{}
 	root := &scope{Binder: b, rules: overload.Rules{Registry: b.Functions}}
-	return root.subquery(unbound.Tree.(*pg.Node)), nil
+	return root.statement(unbound.Tree.(*pg.Node)), nil
 }
 
 // ParamTypes returns the parameter types, once every part is bound.

@@ -14,6 +14,9 @@ import (
 // subquery binds a whole query, whose columns of unknown type become text.
 func (s *scope) subquery(node *pg.Node) plan.Node {
 	stmt := node.GetSelectStmt()
+	if node.GetInsertStmt() != nil || node.GetUpdateStmt() != nil || node.GetDeleteStmt() != nil {
+		refuse(nil, "%s inside another statement", constructName(node))
+	}
 	if stmt == nil {
 		refuse(nil, "%s", constructName(node))
 	}

@@ -25,6 +25,7 @@ type Rows interface {
 type Run struct {
 	plan   *federate.Plan
 	scope  eval.Scope
+	access catalog.Access
 	engine *engine.Engine
 	nested bool
 
@@ -44,9 +45,9 @@ type stage struct {
 }
 
 // New prepares a run. A nested one belongs to a statement that is running already.
-func New(p *federate.Plan, scope eval.Scope, local *engine.Engine, nested bool) *Run {
+func New(p *federate.Plan, scope eval.Scope, access catalog.Access, local *engine.Engine, nested bool) *Run {
 	r := &Run{
-		plan: p, scope: scope, engine: local, nested: nested, Fetches: map[plan.Node]*Fetch{},
+		plan: p, scope: scope, access: access, engine: local, nested: nested, Fetches: map[plan.Node]*Fetch{},
 		snapshots: map[catalog.SQLSource]catalog.Snapshot{}, stages: map[federate.StageID]*stage{},
 	}
 	plan.Walk(p.Root, func(n plan.Node) {

@@ -76,7 +76,7 @@ func (r *Run) snapshot(source catalog.SQLSource) (catalog.Snapshot, error) {
 			reads++
 		}
 	}
-	snapshot, err := source.Begin(r.scope.Context, catalog.SnapshotOptions{Several: reads > 1, Format: r.scope.Env.Format()})
+	snapshot, err := r.access.Read(r.scope.Context, source, catalog.SnapshotOptions{Several: reads > 1, Format: r.scope.Env.Format()})
 	if err == nil {
 		r.snapshots[source] = snapshot
 	}

@@ -79,7 +79,10 @@ func (p *planner) reduce(n *plan.Join) plan.Node {
 }
 
 // standsAlone reports whether a plan can run once, ahead of the query around it.
-func standsAlone(n plan.Node) bool {
+func standsAlone(n plan.Node) bool { return selfContained(n) && !optimizer.IsVolatile(n) }
+
+// selfContained reports whether a plan reads neither columns nor WITH queries from around it.
+func selfContained(n plan.Node) bool {
 	read, defined := map[plan.CTEID]bool{}, []plan.CTEID(nil)
 	plan.Walk(n, func(n plan.Node) {
 		switch n := n.(type) {
@@ -94,7 +97,7 @@ func standsAlone(n plan.Node) bool {
 	for _, id := range defined {
 		delete(read, id)
 	}
-	return len(read) == 0 && len(plan.Outer(n)) == 0 && !optimizer.IsVolatile(n)
+	return len(read) == 0 && len(plan.Outer(n)) == 0
 }
 
 // shipment carries one set of keys down to the Remotes that it can filter.

@@ -40,6 +40,8 @@ func (o *Optimizer) push(n plan.Node, conds []plan.Expr) plan.Node {
 		return o.pushIntoJoin(n, conds)
 	case *plan.With:
 		return &plan.With{ID: n.ID, Def: o.push(n.Def, nil), Body: o.push(n.Body, conds)}
+	case *plan.Modify:
+		return o.pushIntoModify(n)
 	case *plan.SetOp:
 		return o.pushIntoSetOp(n, conds)
 	case *plan.Sort:
@@ -185,4 +187,17 @@ func NeedsGuard(e plan.Expr) bool {
 		call, ok := e.(*plan.Call)
 		return ok && call.Func.Role == function.NoRole
 	})
+}
+
+// pushIntoModify filters the other tables of an UPDATE or DELETE before they may be copied to the target's source.
+// MERGE acts on the rows that fail its condition too.
+func (o *Optimizer) pushIntoModify(n *plan.Modify) plan.Node {
+	input := plan.SetOf(n.Input.Columns())
+	below, rest := partition(splitCondition(n.Cond), func(cond plan.Expr) bool {
+		reads := plan.Reads(cond)
+		return n.Verb != plan.Merge && len(reads) > 0 && reads.Within(input) && !plan.IsVolatile(cond)
+	})
+	pushed := *n
+	pushed.Input, pushed.Cond = o.push(n.Input, below), plan.And(rest...)
+	return &pushed
 }

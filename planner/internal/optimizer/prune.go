@@ -41,6 +41,9 @@ func prune(n plan.Node, needed plan.ColumnSet) plan.Node {
 			return prune(typed.Input, needed)
 		}
 		n = &plan.Window{Input: typed.Input, Outputs: outputs}
+	case *plan.Modify:
+		n = plan.MapExprs(n, func(e plan.Expr) plan.Expr { return plan.TransformExpr(e, pruneSubquery) })
+		return n.WithChildren([]plan.Node{typed.Target, prune(typed.Input, plan.Reads(plan.Exprs(n)...))})
 	case *plan.SetOp:
 		return pruneSetOp(typed, needed)
 	case *plan.With:

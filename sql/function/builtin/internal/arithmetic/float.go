@@ -82,7 +82,7 @@ func registerFloats(t define.Table) {
 	t.Func("erfc(float8)", function.Pure1(math.Erfc))
 	t.Func("float4send(float4)", binaryForm(types.Float4))
 	t.Func("float8send(float8)", binaryForm(types.Float8))
-	t.Func("random()", func(*function.Call, []types.Datum) (types.Datum, error) { return rand.Float64(), nil }).Local()
+	t.Func("random()", func(*function.Call, []types.Datum) (types.Datum, error) { return rand.Float64(), nil })
 	t.Func("random_normal(float8,float8)", function.Pure2(func(mean, deviation float64) float64 {
 		return mean + deviation*rand.NormFloat64()
 	})).Local()

@@ -1,0 +1,52 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/pgweir/pgweir/sql/dialect"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// SQLWriter is a SQLSource whose tables can be changed.
+type SQLWriter interface {
+	// BeginWrite reserves a connection until the transaction ends.
+	BeginWrite(ctx context.Context) (SQLTransaction, error)
+}
+
+// SQLTransaction is a READ COMMITTED transaction at a source. After a failed write only a rollback may follow.
+type SQLTransaction interface {
+	// Snapshot reads what the transaction has written. A result that is open does not keep the transaction busy.
+	Snapshot(format *types.Format) Snapshot
+	// Exec runs a statement to its end, and returns its rows and how many it changed. Then it drops the staged tables.
+	Exec(ctx context.Context, q dialect.Query, format *types.Format, binary []bool) (WireRows, int64, error)
+	// Load adds rows to columns of a table whose schema is Loadable, and returns how many.
+	Load(ctx context.Context, table plan.Table, ordinals []int, rows Load) (int64, error)
+	// Stage puts rows in a temporary table with the columns c1, c2…, for the next Exec to read.
+	Stage(ctx context.Context, name string, rows Load) error
+
+	// Savepoint, RollbackTo and Release name a savepoint by the number of those before it.
+	Savepoint(ctx context.Context, index int) error
+	RollbackTo(ctx context.Context, index int) error
+	Release(ctx context.Context, index int) error
+	// End commits or rolls back, and gives up the connection either way.
+	End(ctx context.Context, commit bool) error
+}
+
+// Load is rows on their way to a source.
+type Load struct {
+	Columns []types.Type
+	// Produce passes each row to emit, which does not keep it.
+	Produce func(emit func(row []types.Datum) error) error
+	// ReadsSource says that Produce reads through the same transaction, and so must finish first.
+	ReadsSource bool
+	Format      *types.Format
+}
+
+// Access is a statement's way to its sources, within its session's transaction.
+type Access interface {
+	// Read returns the statement's view of a source.
+	Read(ctx context.Context, source SQLSource, options SnapshotOptions) (Snapshot, error)
+	// Write returns the transaction in which a statement, such as INSERT, may change a table.
+	Write(ctx context.Context, table plan.Table, verb plan.Verb) (SQLTransaction, error)
+}

@@ -1,0 +1,104 @@
+package sqlsource
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"io"
+	"os"
+
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// Spool holds bytes for later: a few in memory, and more in a temporary file that has no name.
+// The zero value is empty. Write first, then read once, then close.
+type Spool struct {
+	memory bytes.Buffer
+	file   *os.File
+}
+
+const spoolMemory = 1 << 20
+
+func (s *Spool) Write(data []byte) (int, error) {
+	s.memory.Write(data)
+	if s.memory.Len() < spoolMemory {
+		return len(data), nil
+	}
+	var err error
+	if s.file == nil {
+		if s.file, err = os.CreateTemp("", "pgweir-spool"); err == nil {
+			err = os.Remove(s.file.Name())
+		}
+	}
+	if err == nil {
+		_, err = s.memory.WriteTo(s.file)
+	}
+	if err != nil {
+		return 0, sqlerr.New(sqlerr.DiskFull, "could not write a temporary file: %v", err)
+	}
+	return len(data), nil
+}
+
+// Reader returns what was written.
+func (s *Spool) Reader() io.Reader {
+	if s.file == nil {
+		return &s.memory
+	}
+	return io.MultiReader(io.NewSectionReader(s.file, 0, 1<<62), &s.memory)
+}
+
+// Close frees the file.
+func (s *Spool) Close() {
+	if s.file != nil {
+		_ = s.file.Close() // nothing in it is wanted any more
+	}
+}
+
+// AppendRow appends a row as binary COPY has it: the number of values, and each after its length, with -1 for NULL.
+func AppendRow(buf []byte, row [][]byte) []byte {
+	buf = binary.BigEndian.AppendUint16(buf, uint16(len(row)))
+	for _, value := range row {
+		if value == nil {
+			buf = binary.BigEndian.AppendUint32(buf, null)
+		} else {
+			buf = append(binary.BigEndian.AppendUint32(buf, uint32(len(value))), value...)
+		}
+	}
+	return buf
+}
+
+const null = 1<<32 - 1
+
+// SpooledRows reads back the rows that were written to a spool by AppendRow.
+type SpooledRows struct {
+	*Spool
+	in *bufio.Reader
+}
+
+// Next returns the next row, or io.EOF.
+func (s *SpooledRows) Next() ([][]byte, error) {
+	if s.in == nil {
+		s.in = bufio.NewReader(s.Reader())
+	}
+	if _, err := s.in.Peek(1); err != nil {
+		return nil, err
+	}
+	var err error
+	read := func(n uint32) []byte {
+		data := make([]byte, n)
+		if err == nil {
+			_, err = io.ReadFull(s.in, data)
+		}
+		return data
+	}
+	row := make([][]byte, binary.BigEndian.Uint16(read(2)))
+	for i := range row {
+		if length := binary.BigEndian.Uint32(read(4)); length != null {
+			row[i] = read(length)
+		}
+	}
+	if err != nil {
+		return nil, sqlerr.New(sqlerr.IOError, "could not read a temporary file: %v", err)
+	}
+	return row, nil
+}

@@ -1,0 +1,107 @@
+package copyformat
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// maxRow bounds the bytes of one row, which is held whole.
+const maxRow = 256 << 20
+
+type reader struct {
+	plan.CopyFormat
+	in      *bufio.Reader
+	columns []plan.Column
+	// line counts the lines read, or in binary the rows.
+	line int
+	// newline is how the first line ended, and so how all must.
+	newline     string
+	raw, values []byte
+	fields      [][]byte
+}
+
+// Read passes each row of a COPY … FROM to emit. An error in the data says where it is, as part of the named table's COPY.
+func Read(data io.Reader, n *plan.CopyIn, table string, format *types.Format, emit func([]types.Datum) error) error {
+	r := &reader{CopyFormat: n.Format, in: bufio.NewReaderSize(data, 64<<10), columns: n.Cols, values: []byte{}}
+	locate := func(err error, column string) error {
+		located := *sqlerr.From(err)
+		located.Position, located.Context = 0, fmt.Sprintf("COPY %s, line %d%s", table, r.line, column)
+		return &located
+	}
+	start, next := r.skipHeader, r.nextLine
+	if r.Binary {
+		start, next = r.readSignature, r.nextTuple
+	}
+	codecs, row := make([]types.Codec, len(n.Cols)), make([]types.Datum, len(n.Cols))
+	for i, c := range n.Cols {
+		codecs[i] = c.Type.Codec()
+	}
+	more, err := start()
+	for more && err == nil {
+		if more, err = next(); !more || err != nil {
+			break
+		}
+		for i, field := range r.fields {
+			if row[i], err = r.value(codecs[i], field, format); err != nil {
+				return locate(err, ", column "+n.Cols[i].Name+r.quoting(field))
+			}
+		}
+		if err := emit(row); err != nil {
+			return err
+		}
+	}
+	if err == nil {
+		_, err = io.Copy(io.Discard, r.in) // whatever follows the end marker, the client must say that it is done
+	}
+	if err != nil {
+		return locate(err, "")
+	}
+	return nil
+}
+
+func (r *reader) value(codec types.Codec, field []byte, format *types.Format) (types.Datum, error) {
+	switch {
+	case field == nil:
+		return nil, nil
+	case r.Binary:
+		return codec.Decode(field)
+	}
+	text := string(field)
+	if err := parser.CheckEncoding(text); err != nil {
+		return nil, err
+	}
+	return codec.Parse(text, format)
+}
+
+// quoting shows a bad value of the text formats, or its start.
+func (r *reader) quoting(field []byte) string {
+	const shown = 100
+	switch {
+	case r.Binary:
+		return ""
+	case len(field) > shown:
+		return `: "` + string(field[:shown]) + `..."`
+	}
+	return `: "` + string(field) + `"`
+}
+
+func malformed(format string, args ...any) *sqlerr.Error {
+	return sqlerr.New(sqlerr.BadCopyFileFormat, format, args...)
+}
+
+func rowTooLong() error {
+	return sqlerr.New(sqlerr.ProgramLimitExceeded, "a row of COPY data is longer than %d MB", maxRow>>20)
+}
+
+// atEnd tells the end of the data from a failure to read it.
+func atEnd(err error) bool {
+	_, failure := errors.AsType[*sqlerr.Error](err)
+	return !failure && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF))
+}

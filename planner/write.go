@@ -1,0 +1,146 @@
+package planner
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/copyformat"
+	"github.com/pgweir/pgweir/planner/internal/execute"
+	"github.com/pgweir/pgweir/planner/internal/explain"
+	"github.com/pgweir/pgweir/planner/internal/federate"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+func (x execution) planWrite(root plan.Node) (*federate.Write, error) {
+	optimized, err := x.optimize(root)
+	if err != nil {
+		return nil, err
+	}
+	return federate.PlanWrite(optimized)
+}
+
+// write runs a statement that changes a table to its end, and gives c its tag and the rows of RETURNING.
+func (x execution) write(c *cursor, root plan.Node, binary []bool) error {
+	ctx, modify := x.scope.Context, plan.ModifyOf(root)
+	table := modify.Target.Table
+	tx, err := x.session.Write(ctx, table, modify.Verb)
+	if err != nil {
+		return err
+	}
+	w, err := x.planWrite(root)
+	if err != nil {
+		return err
+	}
+	var changed int64
+	if w.Direct {
+		var ordinals []int
+		for _, a := range w.Modify.Actions[0].Set {
+			ordinals = append(ordinals, a.Ordinal)
+		}
+		changed, err = tx.Load(ctx, table, ordinals, x.load(w.Inputs[0], table))
+		c.rows = newEncoder(execute.Fixed(nil), nil, nil, nil)
+	} else {
+		for _, input := range w.Inputs {
+			if err := tx.Stage(ctx, input.Name, x.load(input, table)); err != nil {
+				return err
+			}
+		}
+		c.rows, changed, err = tx.Exec(ctx, w.Query, x.session.Format(), binary)
+	}
+	if c.tag = fmt.Sprint(modify.Verb, " ", changed); modify.Verb == plan.Insert {
+		c.tag = fmt.Sprint("INSERT 0 ", changed) // the 0 once was an oid
+	}
+	return err
+}
+
+// load returns the rows of an input of a write to table.
+func (x execution) load(input *federate.Input, table plan.Table) catalog.Load {
+	rows := catalog.Load{ReadsSource: input.ReadsSource, Format: x.session.Format()}
+	for _, c := range input.Columns() {
+		rows.Columns = append(rows.Columns, c.Type)
+	}
+	rows.Produce = func(emit func([]types.Datum) error) error {
+		if in, fromClient := input.Plan.(*plan.CopyIn); fromClient {
+			data := x.session.ReceiveCopy(in.Format.Binary, len(in.Cols))
+			return copyformat.Read(data, in, table.Name().Table, rows.Format, emit)
+		}
+		federated, err := x.plan(input.Plan, x.pushdown())
+		if err == nil {
+			_, err = x.drain(federated, false, emit)
+		}
+		return err
+	}
+	return rows
+}
+
+// copyOut sends a query's rows to the client as COPY data.
+func (x execution) copyOut(n *plan.CopyOut) (Outcome, error) {
+	w := copyformat.Writer{CopyFormat: n.Format, Columns: n.Input.Columns()}
+	binary := make([]bool, len(w.Columns))
+	for i := range binary {
+		binary[i] = w.Binary
+	}
+	c := &cursor{ctx: x.scope.Context}
+	defer c.Close()
+	if err := x.query(c, n.Input, binary); err != nil {
+		return Outcome{}, err
+	}
+	sent := 0
+	err := x.session.SendCopy(w.Binary, len(w.Columns), func(send func([]byte) error) error {
+		// As PostgreSQL does, send each line alone, and the binary header with the first row.
+		buf := w.AppendHeader(nil)
+		if w.Header {
+			if err := send(buf); err != nil {
+				return err
+			}
+			buf = buf[:0]
+		}
+		for ; ; sent++ {
+			row, err := c.Next()
+			if execute.AtEnd(err) {
+				return send(w.AppendTrailer(buf))
+			}
+			if err == nil {
+				buf = w.AppendRow(buf, row)
+				err = send(buf)
+			}
+			if buf = buf[:0]; err != nil {
+				return err
+			}
+		}
+	})
+	return Outcome{Tag: fmt.Sprint("COPY ", sent)}, err
+}
+
+// explainWrite prints what the source would be sent, and the plan of each input.
+func (x execution) explainWrite(n *plan.Explain) ([]string, error) {
+	if n.Analyze || n.Verify {
+		return nil, sqlerr.Unsupported("EXPLAIN ANALYZE or VERIFY of a statement that changes rows")
+	}
+	w, err := x.planWrite(n.Input)
+	if err != nil {
+		return nil, err
+	}
+	lines := []string{fmt.Sprintf("%s in %s", w.Modify.Verb, w.Modify.Target.Table.Name())}
+	if !w.Direct {
+		lines = append(lines, "  SQL: "+w.Query.SQL)
+	}
+	for _, input := range w.Inputs {
+		federated, err := x.plan(input.Plan, x.pushdown())
+		if err != nil {
+			return nil, err
+		}
+		destination := input.Relation()
+		if w.Direct {
+			destination = "the table"
+		}
+		lines = append(lines, "  ->  Copy into "+destination)
+		for _, line := range explain.Lines(federated, nil, x.session.Format(), n.Verbose) {
+			lines = append(lines, strings.Repeat(" ", 8)+line)
+		}
+	}
+	return lines, nil
+}
