@@ -29,17 +29,12 @@ type OptionSpec struct {
 type Options map[string]string
 
 // Plugin is one mounted catalog. It is safe for concurrent use, and its errors name the catalog.
-// Names are exact: the resolver, not the plugin, folds case.
 type Plugin interface {
 	// Initialize checks the options. It does not contact the source.
 	// An *OptionError lets a fault in the configuration file be reported at its line.
 	Initialize(name string, options Options) error
 	DefaultNamespace() string
-	Namespaces(ctx context.Context) ([]string, error)
-	// Tables lists a namespace, and nothing if there is no such namespace.
-	Tables(ctx context.Context, namespace string) ([]string, error)
-	// Table returns a ScanTable or a SQLTable, or nil if there is no such table.
-	Table(ctx context.Context, namespace, name string) (plan.Table, error)
+	Lookup
 	Close() error
 }
 

@@ -23,13 +23,18 @@ type Location struct {
 type Scope struct {
 	manager  *Manager
 	location Location
+	// tx is nil for a scope outside any session, which sees only what is committed.
+	tx *Transaction
 
-	mu       sync.Mutex
-	pinned   map[string]*mount
+	mu     sync.Mutex
+	pinned map[string]*mount
+	// views has the current view of each catalog that needs one, and opened those before Renew too.
+	views    map[*mount]View
+	opened   []View
 	released bool
 }
 
-// NewScope starts a statement at a location.
+// NewScope returns a scope outside any transaction, which cannot write.
 func (m *Manager) NewScope(location Location) *Scope {
 	return &Scope{manager: m, location: location}
 }
@@ -38,10 +43,20 @@ func (m *Manager) NewScope(location Location) *Scope {
 func (s *Scope) Release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	for _, view := range s.opened {
+		view.Close()
+	}
 	for _, mounted := range s.pinned {
 		s.manager.release(mounted)
 	}
-	s.pinned, s.released = nil, true
+	s.pinned, s.opened, s.released = nil, nil, true
+}
+
+// Renew makes later look-ups see the catalogs as they are now. The tables found so far stay readable.
+func (s *Scope) Renew() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.views = nil
 }
 
 // Catalog returns a catalog, loaded, or the error 3D000. It does not contact the source.
@@ -54,7 +69,27 @@ func (s *Scope) Catalog(name string) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Catalog{manager: s.manager, definition: mounted.definition, plugin: plugin, recent: &mounted.recent}, nil
+	c := &Catalog{manager: s.manager, mounted: mounted, definition: mounted.definition, plugin: plugin, lookup: plugin, recent: &mounted.recent}
+	view, err := s.view(mounted, plugin)
+	if view != nil {
+		c.lookup, c.recent = view, new(atomic.Pointer[listing]) // what one transaction sees is not for others
+	}
+	return c, err
+}
+
+func (s *Scope) view(mounted *mount, plugin Plugin) (view View, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if view = s.views[mounted]; view != nil || s.tx == nil || s.released {
+		return view, nil
+	}
+	if view, err = s.tx.view(mounted, plugin); view != nil {
+		if s.views == nil {
+			s.views = map[*mount]View{}
+		}
+		s.views[mounted], s.opened = view, append(s.opened, view)
+	}
+	return view, err
 }
 
 func (s *Scope) pin(name string) (*mount, error) {
@@ -84,9 +119,12 @@ func (s *Scope) pin(name string) (*mount, error) {
 // Catalog is a mounted catalog, valid until its Scope is released. Its errors hold no secrets.
 type Catalog struct {
 	manager    *Manager
+	mounted    *mount
 	definition Definition
 	plugin     Plugin
-	recent     *atomic.Pointer[listing]
+	// lookup is the statement's View, or else the plugin.
+	lookup Lookup
+	recent *atomic.Pointer[listing]
 }
 
 // listing is a catalog's namespaces as they were at some time.
@@ -107,7 +145,7 @@ func (c *Catalog) DefaultNamespace() string { return c.plugin.DefaultNamespace()
 // Namespaces lists the catalog's namespaces. The list is shared, so never change it.
 func (c *Catalog) Namespaces(ctx context.Context) ([]string, error) {
 	started := time.Now()
-	names, err := c.plugin.Namespaces(ctx)
+	names, err := c.lookup.Namespaces(ctx)
 	if err != nil {
 		return nil, c.manager.redact(c.definition, err)
 	}
@@ -124,7 +162,7 @@ func (c *Catalog) recentNamespaces(ctx context.Context) ([]string, error) {
 
 // Tables lists the namespace with this exact name. The list is shared, so never change it.
 func (c *Catalog) Tables(ctx context.Context, namespace string) ([]string, error) {
-	names, err := c.plugin.Tables(ctx, namespace)
+	names, err := c.lookup.Tables(ctx, namespace)
 	return names, c.manager.redact(c.definition, err)
 }
 
@@ -145,6 +183,6 @@ func (c *Catalog) Refresh() {
 }
 
 func (c *Catalog) table(ctx context.Context, namespace, name string) (plan.Table, error) {
-	table, err := c.plugin.Table(ctx, namespace, name)
+	table, err := c.lookup.Table(ctx, namespace, name)
 	return table, c.manager.redact(c.definition, err)
 }

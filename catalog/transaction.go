@@ -2,108 +2,182 @@ package catalog
 
 import (
 	"context"
-	"strconv"
-	"strings"
+	"slices"
+	"sync"
 
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// readOnlyOption, which a catalog of any type takes, refuses writes to it.
-const readOnlyOption = "read_only"
-
-func (d Definition) readOnly() (bool, error) {
-	text, given := d.Options[readOnlyOption]
-	if !given {
-		return false, nil
-	}
-	readOnly, err := strconv.ParseBool(strings.NewReplacer("on", "true", "off", "false").Replace(strings.ToLower(text)))
-	if err != nil {
-		return false, &OptionError{readOnlyOption, sqlerr.New(sqlerr.InvalidParameterValue,
-			`invalid option READ_ONLY of catalog "%s": it must be true or false`, d.Name)}
-	}
-	return readOnly, nil
-}
-
-// Transaction is the part of a session's transaction that lives at a source. It may read any catalogs and write
-// to one, since no commit over two is atomic. The zero value has written nothing.
+// Transaction is the part of a session's transaction that lives in catalogs. It may read any and write to one,
+// since no commit over two is atomic. Temporary objects do not count.
 type Transaction struct {
 	manager *Manager
-	// written is held until the end, so that ALTER and DROP CATALOG leave its connection alone.
+	session SessionID
+
+	// mu guards the rest against the goroutines of one statement.
+	mu    sync.Mutex
+	parts []*part
+	// written, like the mount of every part, is held until the end, so that ALTER and DROP CATALOG leave it open.
 	written    *mount
-	source     SQLSource
-	remote     SQLTransaction
 	savepoints int
 }
 
-// Pin makes a statement's scope see the catalog that was written to as it was then.
-func (t *Transaction) Pin(s *Scope) {
+// part is a Tx, or the SQLTransaction at a source.
+type part struct {
+	Participant
+	mounted *mount
+	source  SQLSource
+}
+
+// Begin starts a session's transaction. It may be used again after End.
+func (m *Manager) Begin(session SessionID) *Transaction {
+	return &Transaction{manager: m, session: session}
+}
+
+// NewScope starts a statement, which sees the transaction's own changes.
+func (t *Transaction) NewScope(location Location) *Scope {
+	s := &Scope{manager: t.manager, location: location, tx: t}
 	if t.written != nil {
 		s.pinned = map[string]*mount{t.written.definition.Name: t.manager.retain(t.written)}
 	}
+	return s
+}
+
+func (t *Transaction) find(match func(*part) bool) Participant {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if i := slices.IndexFunc(t.parts, match); i >= 0 {
+		return t.parts[i].Participant
+	}
+	return nil
+}
+
+func (t *Transaction) partIn(mounted *mount) Participant {
+	return t.find(func(p *part) bool { return p.mounted == mounted })
+}
+
+// join adds a part, and gives it the savepoints so far.
+func (t *Transaction) join(ctx context.Context, p *part) (err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.manager.retain(p.mounted)
+	t.parts = append(t.parts, p)
+	for index := 0; index < t.savepoints && err == nil; index++ {
+		err = p.Savepoint(ctx, index)
+	}
+	return err
+}
+
+// view returns what a new statement sees of a catalog, or nil if that is just what its plugin shows.
+func (t *Transaction) view(mounted *mount, plugin Plugin) (View, error) {
+	joined := t.partIn(mounted)
+	if transactor, ok := plugin.(Transactor); ok && joined == nil {
+		joined = transactor.Begin(t.session)
+		if err := t.join(context.Background(), &part{Participant: joined, mounted: mounted}); err != nil {
+			return nil, err
+		}
+	}
+	if tx, ok := joined.(Tx); ok {
+		return tx.View(), nil
+	}
+	return nil, nil
 }
 
 // Read returns a statement's view of a source, which includes the transaction's own writes.
 func (t *Transaction) Read(ctx context.Context, source SQLSource, options SnapshotOptions) (Snapshot, error) {
-	if source == t.source {
-		return t.remote.Snapshot(options.Format), nil
+	if remote := t.find(func(p *part) bool { return p.source == source }); remote != nil {
+		return remote.(SQLTransaction).Snapshot(options.Format), nil
 	}
 	return source.Begin(ctx, options)
 }
 
-// Write returns the transaction at the source of a table that s resolved, and starts it if need be.
-func (t *Transaction) Write(ctx context.Context, s *Scope, table plan.Table, verb plan.Verb) (SQLTransaction, error) {
-	mounted, err := s.pin(table.Name().Catalog)
+// IsTemporary reports whether a name is that of a session's own object.
+func IsTemporary(name plan.TableName) bool {
+	return name.Catalog == BuiltinName && name.Namespace == ddl.TemporarySchema
+}
+
+// Claim makes the catalog of an object the one that the transaction writes to, or says why a statement may not.
+func (s *Scope) Claim(name plan.TableName, statement string) error {
+	mounted, err := s.pin(name.Catalog)
+	if err != nil || IsTemporary(name) {
+		return err
+	}
+	t, d := s.tx, mounted.definition
+	if readOnly, _ := d.readOnly(); readOnly { // the option was checked when the catalog was loaded
+		return sqlerr.New(sqlerr.ReadOnlySQLTransaction, `cannot execute %s in the read-only catalog "%s"`, statement, d.Name)
+	}
+	if t.written == nil {
+		t.written = s.manager.retain(mounted)
+	}
+	if t.written != mounted {
+		return sqlerr.New(sqlerr.InvalidTransactionState, `cannot write to catalog "%s" in a transaction that has written to catalog "%s"`,
+			d.Name, t.written.definition.Name).WithHint("A commit over two catalogs could not be atomic. Write to each in a transaction of its own.")
+	}
+	return nil
+}
+
+// Write returns the transaction at the SQL source of a claimed catalog, and starts it if need be.
+func (s *Scope) Write(ctx context.Context, catalogName, statement string) (SQLTransaction, error) {
+	c, err := s.Catalog(catalogName)
 	if err != nil {
 		return nil, err
 	}
-	d := mounted.definition
-	if readOnly, _ := d.readOnly(); readOnly { // the option was checked when the catalog was loaded
-		return nil, sqlerr.New(sqlerr.ReadOnlySQLTransaction, `cannot execute %s in the read-only catalog "%s"`, verb, d.Name)
+	writer, writable := c.plugin.(SQLWriter)
+	if !writable {
+		return nil, c.refuse(statement)
 	}
-	var source SQLSource
-	if sql, ok := table.(SQLTable); ok {
-		source = sql.Source()
-	}
-	writer, writable := source.(SQLWriter)
-	switch {
-	case !writable:
-		return nil, sqlerr.Unsupported("%s in a catalog of type %s", verb, d.Type)
-	case source == t.source:
-		return t.remote, nil
-	case t.source != nil:
-		return nil, sqlerr.New(sqlerr.InvalidTransactionState, `cannot write to catalog "%s" in a transaction that has written to catalog "%s"`,
-			d.Name, t.written.definition.Name).WithHint("A commit over two catalogs could not be atomic. Write to each in a transaction of its own.")
+	if remote := s.tx.partIn(c.mounted); remote != nil {
+		return remote.(SQLTransaction), nil
 	}
 	remote, err := writer.BeginWrite(ctx)
 	if err != nil {
-		return nil, s.manager.redact(d, err)
+		return nil, s.manager.redact(c.definition, err)
 	}
-	t.manager, t.written, t.source, t.remote = s.manager, s.manager.retain(mounted), source, remote
-	for index := 0; index < t.savepoints && err == nil; index++ {
-		err = remote.Savepoint(ctx, index)
+	return remote, s.tx.join(ctx, &part{Participant: remote, mounted: c.mounted, source: writer})
+}
+
+// Definer returns what takes DDL for a claimed catalog.
+func (s *Scope) Definer(ctx context.Context, catalogName, statement string) (Definer, error) {
+	c, err := s.Catalog(catalogName)
+	if err != nil {
+		return nil, err
 	}
-	return remote, err
+	var candidate any = c.lookup
+	if _, remote := c.plugin.(SQLWriter); remote {
+		if candidate, err = s.Write(ctx, catalogName, statement); err != nil {
+			return nil, err
+		}
+	}
+	if definer, ok := candidate.(Definer); ok {
+		return definer, nil
+	}
+	return nil, c.refuse(statement)
+}
+
+func (c *Catalog) refuse(statement string) error {
+	return sqlerr.Unsupported("%s in a catalog of type %s", statement, c.definition.Type)
 }
 
 // Savepoint adds a savepoint.
 func (t *Transaction) Savepoint(ctx context.Context) error {
-	return t.forward(ctx, SQLTransaction.Savepoint, t.savepoints, t.savepoints+1)
+	return t.forward(ctx, Participant.Savepoint, t.savepoints, t.savepoints+1)
 }
 
 // RollbackTo undoes the writes since the savepoint that has index others before it, and keeps that one.
 func (t *Transaction) RollbackTo(ctx context.Context, index int) error {
-	return t.forward(ctx, SQLTransaction.RollbackTo, index, index+1)
+	return t.forward(ctx, Participant.RollbackTo, index, index+1)
 }
 
 // Release forgets a savepoint and those after it.
 func (t *Transaction) Release(ctx context.Context, index int) error {
-	return t.forward(ctx, SQLTransaction.Release, index, index)
+	return t.forward(ctx, Participant.Release, index, index)
 }
 
-func (t *Transaction) forward(ctx context.Context, do func(SQLTransaction, context.Context, int) error, index, remaining int) error {
-	if t.remote != nil {
-		if err := do(t.remote, ctx, index); err != nil {
+func (t *Transaction) forward(ctx context.Context, do func(Participant, context.Context, int) error, index, remaining int) error {
+	for _, p := range t.parts {
+		if err := do(p.Participant, ctx, index); err != nil {
 			return err
 		}
 	}
@@ -113,12 +187,38 @@ func (t *Transaction) forward(ctx context.Context, do func(SQLTransaction, conte
 
 // End commits or rolls back. If it fails, the transaction is over all the same.
 func (t *Transaction) End(ctx context.Context, commit bool) (err error) {
-	if t.remote != nil {
-		err = t.remote.End(ctx, commit)
-		t.manager.release(t.written)
+	parts, written := t.parts, t.written
+	t.parts, t.written, t.savepoints = nil, nil, 0
+	// The catalog that was written to goes first, since its commit decides.
+	if i := slices.IndexFunc(parts, func(p *part) bool { return p.mounted == written }); i > 0 {
+		parts[0], parts[i] = parts[i], parts[0]
 	}
-	*t = Transaction{}
+	for _, p := range parts {
+		if failure := p.end(ctx, commit && err == nil); err == nil {
+			err = t.manager.redact(p.mounted.definition, failure)
+		}
+		t.manager.release(p.mounted)
+	}
+	if written != nil {
+		t.manager.release(written)
+	}
 	return err
+}
+
+func (p *part) end(ctx context.Context, commit bool) (err error) {
+	defer sqlerr.Recover(&err, "ending a transaction")
+	return p.End(ctx, commit)
+}
+
+// EndSession drops a session's temporary objects. The session must have no transaction.
+func (m *Manager) EndSession(session SessionID) {
+	scope := m.NewScope(Location{})
+	defer scope.Release()
+	if builtin, err := scope.Catalog(BuiltinName); err == nil {
+		if keeper, ok := builtin.plugin.(SessionKeeper); ok {
+			keeper.EndSession(session)
+		}
+	}
 }
 
 func (m *Manager) retain(mounted *mount) *mount {

@@ -8,14 +8,17 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// SQLWriter is a SQLSource whose tables can be changed.
+// SQLWriter is a Plugin that is the SQLSource of its tables, and can change them.
 type SQLWriter interface {
+	SQLSource
 	// BeginWrite reserves a connection until the transaction ends.
 	BeginWrite(ctx context.Context) (SQLTransaction, error)
 }
 
-// SQLTransaction is a READ COMMITTED transaction at a source. After a failed write only a rollback may follow.
+// SQLTransaction is a READ COMMITTED transaction at a source. One that takes DDL is a Definer, and a Tx whose View is
+// nil until it has defined something.
 type SQLTransaction interface {
+	Participant
 	// Snapshot reads what the transaction has written. A result that is open does not keep the transaction busy.
 	Snapshot(format *types.Format) Snapshot
 	// Exec runs a statement to its end, and returns its rows and how many it changed. Then it drops the staged tables.
@@ -24,13 +27,6 @@ type SQLTransaction interface {
 	Load(ctx context.Context, table plan.Table, ordinals []int, rows Load) (int64, error)
 	// Stage puts rows in a temporary table with the columns c1, c2…, for the next Exec to read.
 	Stage(ctx context.Context, name string, rows Load) error
-
-	// Savepoint, RollbackTo and Release name a savepoint by the number of those before it.
-	Savepoint(ctx context.Context, index int) error
-	RollbackTo(ctx context.Context, index int) error
-	Release(ctx context.Context, index int) error
-	// End commits or rolls back, and gives up the connection either way.
-	End(ctx context.Context, commit bool) error
 }
 
 // Load is rows on their way to a source.
@@ -47,6 +43,8 @@ type Load struct {
 type Access interface {
 	// Read returns the statement's view of a source.
 	Read(ctx context.Context, source SQLSource, options SnapshotOptions) (Snapshot, error)
-	// Write returns the transaction in which a statement, such as INSERT, may change a table.
-	Write(ctx context.Context, table plan.Table, verb plan.Verb) (SQLTransaction, error)
+	// Claim says why a statement, such as INSERT, may not change an object. It precedes every change.
+	Claim(name plan.TableName, statement string) error
+	// Scope resolves catalogs and namespaces for this statement.
+	Scope() *Scope
 }

@@ -12,13 +12,9 @@ type Session interface {
 	planner.Session
 	// Catalogs returns the manager that all sessions share.
 	Catalogs() *catalog.Manager
-	// Scope resolves catalogs and namespaces for this statement.
-	Scope() *catalog.Scope
 	// Use changes the current catalog for later statements, and the search path to one namespace.
 	// Without a namespace, a change of catalog resets the search path to that catalog's default.
 	Use(c *catalog.Catalog, namespace string)
-	// Notice sends the client a NOTICE.
-	Notice(notice *sqlerr.Error)
 	// Warn sends the client a WARNING.
 	Warn(warning *sqlerr.Error)
 	// RequireAutocommit is for a statement whose changes no rollback can undo. It returns an error

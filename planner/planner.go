@@ -7,6 +7,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/engine"
 	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Config is what a Planner is built from.
@@ -25,6 +26,8 @@ type Session interface {
 	function.Env
 	catalog.Resolver
 	catalog.Access
+	// Notice sends the client a NOTICE.
+	Notice(notice *sqlerr.Error)
 	// ReceiveCopy asks the client for the data of a COPY, and returns it. Only the statement's own goroutine may read it.
 	ReceiveCopy(binary bool, columns int) io.Reader
 	// SendCopy gives the client the data of a COPY, a message for each call of send.

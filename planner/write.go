@@ -26,7 +26,10 @@ func (x execution) planWrite(root plan.Node) (*federate.Write, error) {
 func (x execution) write(c *cursor, root plan.Node, binary []bool) error {
 	ctx, modify := x.scope.Context, plan.ModifyOf(root)
 	table := modify.Target.Table
-	tx, err := x.session.Write(ctx, table, modify.Verb)
+	if err := x.session.Claim(table.Name(), string(modify.Verb)); err != nil {
+		return err
+	}
+	tx, err := x.session.Scope().Write(ctx, table.Name().Catalog, string(modify.Verb))
 	if err != nil {
 		return err
 	}

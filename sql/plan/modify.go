@@ -19,6 +19,11 @@ const (
 	DoNothing Verb = "DO NOTHING"
 )
 
+// ChangesRows reports whether v is one of the statements above.
+func (v Verb) ChangesRows() bool {
+	return slices.Contains([]Verb{Insert, Update, Delete, Merge, Copy}, v)
+}
+
 // Modify changes a table's rows. Every such statement has MERGE's shape: the rows of Input are matched
 // with those of Target by Cond, and the first action that applies is taken. For INSERT and COPY none matches.
 type Modify struct {

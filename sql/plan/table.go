@@ -20,9 +20,14 @@ type Schema struct {
 	PrimaryKey []int
 	// Rows estimates the table's size; zero means unknown.
 	Rows float64
+	// Checks are the CHECK constraints that the gateway enforces, in the order of their names.
+	Checks []Check
 	// Loadable says that a bulk load does what an INSERT would, which a view or a table with rules need not.
 	Loadable bool
 }
+
+// Check is a condition in PostgreSQL's SQL that names columns bare, and that no row may make false.
+type Check struct{ Name, SQL string }
 
 // TableColumn describes one column of a table.
 type TableColumn struct {
@@ -36,6 +41,8 @@ type TableColumn struct {
 	SourceType string
 	// Generated columns cannot be written, and an AlwaysIdentity one only by OVERRIDING SYSTEM VALUE.
 	Generated, AlwaysIdentity bool
+	// Default is the SQL of the default, or of a Generated column's value, where the gateway computes it.
+	Default string
 	// Collation names the column's collation in a SQL source, if that is not the source's default.
 	Collation string
 }

@@ -43,8 +43,7 @@ func (s *Session) newEnv() (*env, error) {
 	path, _ := parser.SplitNames(s.settings.Text(settings.SearchPath))
 	e := &env{session: s, tx: s.tx, catalog: s.settings.Text(settings.CurrentCatalog), format: format}
 	e.ctx, e.cancel = context.WithCancelCause(s.ctx)
-	e.scope = s.shared.Catalogs.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.user})
-	s.tx.writes.Pin(e.scope)
+	e.scope = s.writes.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.user})
 	e.existingPath = sync.OnceValue(func() []string { return e.existing(path) })
 	return e, nil
 }
@@ -101,14 +100,14 @@ func (e *env) Use(c *catalog.Catalog, namespace string) {
 }
 
 func (e *env) Read(ctx context.Context, source catalog.SQLSource, options catalog.SnapshotOptions) (catalog.Snapshot, error) {
-	return e.tx.writes.Read(ctx, source, options)
+	return e.session.writes.Read(ctx, source, options)
 }
 
-func (e *env) Write(ctx context.Context, table plan.Table, verb plan.Verb) (catalog.SQLTransaction, error) {
-	if err := e.requireWritable(string(verb)); err != nil {
-		return nil, err
+func (e *env) Claim(name plan.TableName, statement string) error {
+	if err := e.requireWritable(statement); err != nil && !(catalog.IsTemporary(name) && plan.Verb(statement).ChangesRows()) {
+		return err
 	}
-	return e.tx.writes.Write(ctx, e.scope, table, verb)
+	return e.scope.Claim(name, statement)
 }
 
 func (e *env) requireWritable(statement string) error {

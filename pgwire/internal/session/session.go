@@ -50,6 +50,8 @@ type Session struct {
 	portals    map[string]*portal
 	// tx is nil between transactions.
 	tx *transaction
+	// writes is the current transaction's part in the catalogs.
+	writes *catalog.Transaction
 	// skipping says that an extended-query message failed, and that all is ignored until Sync.
 	skipping bool
 	// idle says that the last message sent was ReadyForQuery.
@@ -91,6 +93,8 @@ func (s *Session) Cancel() {
 func (s *Session) Run(ctx context.Context) error {
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	defer s.end(nil)
+	s.writes = s.shared.Catalogs.Begin(catalog.SessionID(s.id))
+	defer s.shared.Catalogs.EndSession(catalog.SessionID(s.id))
 	defer s.rollBack()
 	s.ready()
 	for s.conn.Err() == nil && s.ctx.Err() == nil {

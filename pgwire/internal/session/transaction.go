@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -21,7 +20,6 @@ type transaction struct {
 	queried    bool
 	atStart    settings.Snapshot
 	savepoints []savepoint
-	writes     catalog.Transaction
 }
 
 type block uint8
@@ -86,7 +84,7 @@ func (s *Session) refuseIfFailed(node plan.Node) error {
 // finish ends the transaction. A commit that fails has rolled back.
 func (s *Session) finish(commit bool) error {
 	s.closePortals(func(*portal) bool { return true })
-	err := s.guard(func() error { return s.tx.writes.End(s.ctx, commit) })
+	err := s.guard(func() error { return s.writes.End(s.ctx, commit) })
 	if !commit || err != nil {
 		s.settings.Restore(s.tx.atStart)
 	}
@@ -129,10 +127,10 @@ func (s *Session) abort() {
 	if depth > 0 {
 		s.settings.Restore(s.tx.savepoints[depth-1].settings)
 		// The locks go now, as in PostgreSQL. If that fails, so will the client's own ROLLBACK TO.
-		_ = s.tx.writes.RollbackTo(s.ctx, depth-1)
+		_ = s.writes.RollbackTo(s.ctx, depth-1)
 	} else {
 		s.settings.Restore(s.tx.atStart)
-		_ = s.tx.writes.End(s.ctx, false)
+		_ = s.writes.End(s.ctx, false)
 	}
 }
 
@@ -205,7 +203,7 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 		return "", outsideBlock(words.statement)
 	}
 	if n.Action == plan.DefineSavepoint {
-		if err := tx.writes.Savepoint(s.ctx); err != nil {
+		if err := s.writes.Savepoint(s.ctx); err != nil {
 			return "", err
 		}
 		tx.savepoints = append(tx.savepoints, savepoint{n.Name, s.settings.Snapshot()})
@@ -217,14 +215,14 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 		}
 		if n.Action == plan.RollbackToSavepoint {
 			s.closePortals(func(p *portal) bool { return p.depth > i })
-			if err := tx.writes.RollbackTo(s.ctx, i); err != nil {
+			if err := s.writes.RollbackTo(s.ctx, i); err != nil {
 				return "", err
 			}
 			s.settings.Restore(point.settings)
 			tx.savepoints, tx.failed = tx.savepoints[:i+1], false
 			return words.tag, nil
 		}
-		if err := tx.writes.Release(s.ctx, i); err != nil {
+		if err := s.writes.Release(s.ctx, i); err != nil {
 			return "", err
 		}
 		for _, p := range s.portals {

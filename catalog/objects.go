@@ -1,0 +1,52 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/plan"
+)
+
+// Stored is a relation of the built-in catalog, which keeps its oid through renames.
+type Stored interface {
+	plan.Table
+	OID() uint32
+	Kind() ddl.Kind
+	// ColumnNumbers returns the number of each column, which it keeps while others are added and dropped.
+	ColumnNumbers() []int
+	// Declaration returns the statement that would make the table anew, for LIKE.
+	Declaration() *ddl.CreateTable
+}
+
+// OIDLookup is the View of the built-in catalog.
+type OIDLookup interface {
+	// ByOID returns nil if there is no such relation.
+	ByOID(oid uint32) Stored
+}
+
+// StoredView is a view whose query the gateway runs. A materialized one is also a FileTable.
+type StoredView interface {
+	Stored
+	Query() *ddl.StoredQuery
+}
+
+// Sequence hands out numbers. No rollback takes them back.
+type Sequence interface {
+	Stored
+	Next() (int64, error)
+	// Current returns what Next last gave this session.
+	Current() (int64, error)
+	Set(value int64, called bool) error
+}
+
+// ByOID finds a relation of the built-in catalog, or returns nil.
+func (s *Scope) ByOID(_ context.Context, oid uint32) (Stored, error) {
+	builtin, err := s.Catalog(BuiltinName)
+	if err != nil {
+		return nil, err
+	}
+	if lookup, ok := builtin.lookup.(OIDLookup); ok {
+		return lookup.ByOID(oid), nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,24 @@
+package catalog
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// readOnlyOption, which a catalog of any type takes, refuses writes to it.
+const readOnlyOption = "read_only"
+
+func (d Definition) readOnly() (bool, error) {
+	text, given := d.Options[readOnlyOption]
+	if !given {
+		return false, nil
+	}
+	readOnly, err := strconv.ParseBool(strings.NewReplacer("on", "true", "off", "false").Replace(strings.ToLower(text)))
+	if err != nil {
+		return false, &OptionError{readOnlyOption, sqlerr.New(sqlerr.InvalidParameterValue,
+			`invalid option READ_ONLY of catalog "%s": it must be true or false`, d.Name)}
+	}
+	return readOnly, nil
+}

@@ -1,0 +1,47 @@
+package plan
+
+import (
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// DataFile is one immutable part of a table of files. It is shared, so never change it.
+type DataFile struct {
+	// Path names the file. Only its table knows how to open it.
+	Path string
+	// Rows counts the deleted rows too. It is -1 if unknown.
+	Rows int64
+	// Bounds has what is known of each column, by its index in the table's schema. It may be shorter than that.
+	Bounds []Bounds
+	// Deleted holds the numbers of the rows that no longer count, from 0. It may be nil.
+	Deleted *roaring64.Bitmap
+	// Detail is the table's own.
+	Detail any
+}
+
+// Bounds is what a file's statistics or partition values prove of one column. The zero value proves nothing.
+type Bounds struct {
+	// No value is below Min or above Max, in the order of the type's codec. Nil means no limit.
+	Min, Max types.Datum
+	// NoNulls and OnlyNulls say that no value is NULL, and that all are.
+	NoNulls, OnlyNulls bool
+}
+
+// PositionOrdinal stands in Scan.Ordinals for a bigint that holds each row's Position. Only a table of files has it.
+const PositionOrdinal = -1
+
+// Position is where a row lies in a table of files, as one statement sees that.
+type Position int64
+
+// RowBits is how many low bits of a Position number the row.
+const RowBits = 40
+
+// PositionOf takes a file's index in its table's whole list, and a row's number in the file.
+func PositionOf(file int, row int64) Position { return Position(int64(file)<<RowBits | row) }
+
+// File returns the file's index.
+func (p Position) File() int { return int(p >> RowBits) }
+
+// Row returns the row's number in its file.
+func (p Position) Row() int64 { return int64(p) & (1<<RowBits - 1) }
