@@ -14,7 +14,7 @@ endif
 
 LINT_VERSION := 2.12.2
 LINT_PREFIX := $(PGWEIR_CACHE)/golangci-lint-$(LINT_VERSION)
-LINT ?= $(LINT_PREFIX)/bin/golangci-lint
+GOLANGCI_LINT ?= $(LINT_PREFIX)/bin/golangci-lint
 
 # Every file may be compiled or embedded. The folders are listed so that removing a file counts too.
 SOURCES := go.mod go.sum $(shell find catalog cmd connectors extensions pgwire planner sql store \
@@ -32,13 +32,13 @@ bin/gateway: $(SOURCES)
 test: build
 	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 20m ./...
 
-lint: $(LINT)
+lint: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
 	go vet ./...
-	$(LINT) run
+	$(GOLANGCI_LINT) run
 
 $(LINT_PREFIX)/bin/golangci-lint:
-	@command -v micromamba >/dev/null || { echo "Put micromamba on PATH, or run make lint LINT=/path/to/golangci-lint."; exit 1; }
+	@command -v micromamba >/dev/null || { echo "Put micromamba on PATH, or run make lint GOLANGCI_LINT=/path/to/golangci-lint."; exit 1; }
 	micromamba create --yes --quiet --prefix $(LINT_PREFIX) --override-channels --channel conda-forge golangci-lint=$(LINT_VERSION)
 
 demo: build

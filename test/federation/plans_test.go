@@ -38,7 +38,7 @@ func TestSettingsSteerThePlan(t *testing.T) {
 	want := f.whole.Exec(query)
 	for setting, part := range map[string]string{
 		"gateway.max_shipped_keys = 2000": "1000 sent",
-		"gateway.max_shipped_keys = 999": "not sent, the most is 999",
+		"gateway.max_shipped_keys = 999":  "not sent, the most is 999",
 		"gateway.max_shipped_keys = 0":    "Source shop: rows=20000 ",
 		"gateway.pushdown = off":          "Source crm: rows=2000 ",
 	} {
