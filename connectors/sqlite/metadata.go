@@ -145,7 +145,7 @@ func columnType(declared string) (t types.Type, read string) {
 		return types.Of(types.Text), ""
 	case has("BLOB", "BINARY", "BYTEA"):
 		return types.Of(types.Bytea), ""
-	case has("REAL", "FLOA", "DOUB"):
+	case has("REAL", "FLOA", "DOUB"): //nolint:misspell // SQLite looks for these four letters
 		return types.Of(types.Float8), ""
 	}
 	return types.Of(types.Text), "CAST($1 AS TEXT)"

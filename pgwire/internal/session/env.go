@@ -104,7 +104,8 @@ func (e *env) Read(ctx context.Context, source catalog.SQLSource, options catalo
 }
 
 func (e *env) Claim(name plan.TableName, statement string) error {
-	if err := e.requireWritable(statement); err != nil && !(catalog.IsTemporary(name) && plan.Verb(statement).ChangesRows()) {
+	exempt := catalog.IsTemporary(name) && plan.Verb(statement).ChangesRows()
+	if err := e.requireWritable(statement); err != nil && !exempt {
 		return err
 	}
 	return e.scope.Claim(name, statement)

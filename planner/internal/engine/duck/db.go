@@ -91,7 +91,7 @@ func (db *DB) Query(ctx context.Context, sql string) (*Result, error) {
 	if db.abandoned != nil {
 		return nil, err
 	}
-	if err == nil && api.ExecutePreparedStreaming(r.statement, &r.result) != api.StateSuccess { //nolint:staticcheck // the only call that streams
+	if err == nil && api.ExecutePreparedStreaming(r.statement, &r.result) != api.StateSuccess { // the only call that streams
 		err = &Error{api.ResultError(&r.result)}
 	}
 	if err != nil {
