@@ -23,7 +23,7 @@ type SQLTransaction interface {
 	Snapshot(format *types.Format) Snapshot
 	// Exec runs a statement to its end, and returns its rows and how many it changed. Then it drops the staged tables.
 	Exec(ctx context.Context, q dialect.Query, format *types.Format, binary []bool) (WireRows, int64, error)
-	// Load adds rows to columns of a table whose schema is Loadable, and returns how many.
+	// Load adds rows to columns of a table as COPY does, and returns how many.
 	Load(ctx context.Context, table plan.Table, ordinals []int, rows Load) (int64, error)
 	// Stage puts rows in a temporary table with the columns c1, c2…, for the next Exec to read.
 	Stage(ctx context.Context, name string, rows Load) error

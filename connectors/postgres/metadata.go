@@ -24,7 +24,9 @@ const tablesSQL = `SELECT relname` + relationsSQL + ` ORDER BY 1`
 // They need not in a foreign table, nor in the children of an inherited one.
 const relationSQL = `
 SELECT c.oid, reltuples, relkind = 'p' OR relkind = 'r' AND NOT relhassubclass,
-  relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity` + relationsSQL + ` AND relname = $2`
+  relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity, relkind` + relationsSQL + ` AND relname = $2`
+
+var relationKinds = map[string]string{"p": "partitioned table", "v": "view", "m": "materialized view", "f": "foreign table"}
 
 // columnsSQL follows each column's type through domains, and through one array, to the last step.
 const columnsSQL = `
@@ -87,7 +89,7 @@ func (s *source) ReadSchema(ctx context.Context, namespace, table string) (*plan
 	if err != nil {
 		return nil, err
 	}
-	schema := &plan.Schema{Rows: number(tuples), Loadable: relation[0][3] == "t"}
+	schema := &plan.Schema{Kind: relationKinds[relation[0][4]], Rows: number(tuples), Loadable: relation[0][3] == "t"}
 	keyColumns := map[int]int{}
 	for i, row := range columns {
 		c := remoteColumn{

@@ -22,6 +22,8 @@ type Dialect struct {
 	// literal spells a value that is not NULL.
 	literal func(t types.Type, value types.Datum) string
 	text    textOrder
+	// inherits says that a table may have children, whose rows a scan includes unless it says ONLY.
+	inherits bool
 }
 
 // feature is a construct beyond reading columns, named as EXPLAIN names it.

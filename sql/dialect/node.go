@@ -85,7 +85,11 @@ func (w *writer) scan(n *plan.Scan) *block {
 	for i, c := range n.Cols {
 		w.values[c.ID] = tableColumn(alias, n.Table.Schema().Columns[n.Ordinals[i]])
 	}
-	return &block{from: quoteName(name.Namespace) + "." + quoteName(name.Table) + " AS " + alias, columns: n.Cols}
+	from := quoteName(name.Namespace) + "." + quoteName(name.Table) + " AS " + alias
+	if n.Only && w.inherits {
+		from = "ONLY " + from
+	}
+	return &block{from: from, columns: n.Cols}
 }
 
 func (w *writer) valuesList(n *plan.Values) *block {

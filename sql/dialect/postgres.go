@@ -28,7 +28,7 @@ func Postgres(server PostgresServer) *Dialect {
 		// A source forgets the field names of a row that it builds, and cannot read one back from text.
 		computes: func(t types.Type) bool { return t.Scalar().OID != types.Record && t.OID != types.Void && t.Supported() },
 		lacks:    func(f *function.Function) bool { return server.Version < postgresSince(f) },
-		typeName: postgresType, literal: postgresLiteral,
+		typeName: postgresType, literal: postgresLiteral, inherits: true,
 	}
 	if !server.UTF8 {
 		d.text = neverBytes

@@ -21,6 +21,8 @@ type Scan struct {
 	Table    Table
 	Cols     []Column
 	Ordinals []int
+	// Only leaves out the rows of tables that inherit from this one.
+	Only bool
 }
 
 // Values is a list of rows. One row of no columns is what a SELECT without FROM reads.

@@ -15,6 +15,8 @@ func (n TableName) String() string { return n.Catalog + "." + n.Namespace + "." 
 
 // Schema describes a table. It is shared, so never change it.
 type Schema struct {
+	// Kind is what PostgreSQL calls a relation that is no ordinary table, such as "view". Otherwise it is empty.
+	Kind    string
 	Columns []TableColumn
 	// PrimaryKey holds indexes into Columns.
 	PrimaryKey []int

@@ -28,12 +28,22 @@ func (s *scope) copy(stmt *pg.CopyStmt) plan.Node {
 		columns = append(columns, w.node.Target.Cols[ordinal])
 	}
 	if !stmt.IsFrom {
-		return &plan.CopyOut{Input: &plan.Project{Input: w.node.Target, Outputs: plan.PassThrough(columns)}, Format: copyFormat(stmt, columns)}
+		return &plan.CopyOut{Input: ownRows(*w.node.Target, columns), Format: copyFormat(stmt, columns)}
 	}
 	columns = w.freshColumns(columns)
 	w.node.Input = &plan.CopyIn{Cols: columns, Format: copyFormat(stmt, columns)}
 	w.node.Actions = []plan.Action{inserting(w.node.Input, ordinals, "SYSTEM")} // COPY writes identity columns too
 	return w.node
+}
+
+// ownRows reads what COPY TO does: the rows that a table holds itself, without those of its children.
+func ownRows(scan plan.Scan, columns []plan.Column) plan.Node {
+	if kind := scan.Table.Schema().Kind; kind != "" {
+		raise(nil, sqlerr.New(sqlerr.WrongObjectType, "cannot copy from %s %q", kind, scan.Table.Name().Table).
+			WithHint("Try the COPY (SELECT ...) TO variant."))
+	}
+	scan.Only = true
+	return &plan.Project{Input: &scan, Outputs: plan.PassThrough(columns)}
 }
 
 // copyOrdinals returns the named columns, or else all that are not generated.

@@ -96,10 +96,7 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 		return s.cteRelation(c, v)
 	}
 	table := s.table(name, v.Location)
-	if !v.Inh {
-		refuse(v.Location, "ONLY")
-	}
-	scan := &plan.Scan{Table: table}
+	scan := &plan.Scan{Table: table, Only: !v.Inh}
 	for i, column := range table.Schema().Columns {
 		scan.Cols, scan.Ordinals = append(scan.Cols, s.names.Column(column.Name, column.Type)), append(scan.Ordinals, i)
 		if column.Read != "" && column.Type.OID == types.Text {

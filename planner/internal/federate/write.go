@@ -54,6 +54,10 @@ func PlanWrite(root plan.Node) (*Write, error) {
 			WithDetail("The source has to run the statement whole, but %v.", err)
 	}
 	w.Direct = len(w.Inputs) == 1 && w.Modify.Input == w.Inputs[0] && loadsDirectly(w.Modify)
+	if w.Modify.Verb == plan.Copy && !w.Direct && !table.Schema().Loadable {
+		return nil, sqlerr.Unsupported("this COPY into %s", table.Name()).
+			WithDetail("Its columns need an INSERT, which differs from COPY in a view, a foreign table, or a table with rules or row security.")
+	}
 	return w.Write, nil
 }
 
@@ -95,8 +99,8 @@ func isDefault(e plan.Expr) bool {
 // loadsDirectly reports whether a bulk load of the input's columns does just what the statement does.
 func loadsDirectly(n *plan.Modify) bool {
 	schema, action, columns := n.Target.Table.Schema(), n.Actions[0], n.Input.Columns()
-	plain := n.Verb == plan.Copy || n.Verb == plan.Insert && action.Overriding != "USER"
-	if !plain || !schema.Loadable || n.Conflict != nil || len(n.Returning) > 0 || len(action.Set) == 0 || len(action.Set) != len(columns) {
+	plain := n.Verb == plan.Copy || n.Verb == plan.Insert && schema.Loadable && action.Overriding != "USER"
+	if !plain || n.Conflict != nil || len(n.Returning) > 0 || len(action.Set) == 0 || len(action.Set) != len(columns) {
 		return false
 	}
 	for i, a := range action.Set {
