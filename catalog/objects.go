@@ -16,12 +16,16 @@ type Stored interface {
 	ColumnNumbers() []int
 	// Declaration returns the statement that would make the table anew, for LIKE.
 	Declaration() *ddl.CreateTable
+	// OwnedSequence returns the sequence of a serial or identity column, or nil.
+	OwnedSequence(ordinal int) Sequence
 }
 
 // OIDLookup is the View of the built-in catalog.
 type OIDLookup interface {
 	// ByOID returns nil if there is no such relation.
 	ByOID(oid uint32) Stored
+	// LastSequence returns the sequence that last gave the session a number, or nil.
+	LastSequence() Sequence
 }
 
 // StoredView is a view whose query the gateway runs. A materialized one is also a FileTable.

@@ -3,7 +3,9 @@ package catalog
 import (
 	"context"
 	"errors"
+	"time"
 
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -48,11 +50,17 @@ type RowWriter interface {
 type KeyedWriter interface {
 	// WantsDeleted reports whether Delete needs the old row.
 	WantsDeleted() bool
-	// Arbitrate picks the unique indexes that FindConflict consults: a constraint's, those on just these
-	// columns, or with neither all of them. implied says whether a partial index's condition may be assumed.
-	Arbitrate(constraint string, ordinals []int, implied func(condition string) bool) error
+	// Arbitrate picks the unique indexes that FindConflict consults.
+	Arbitrate(target ConflictTarget) error
 	// FindConflict finds a row that has one of row's keys. fresh says that this writer added it, and at is then void.
 	FindConflict(row []types.Datum) (at plan.Position, found, fresh bool, err error)
+}
+
+// ConflictTarget names a constraint, or recognizes unique indexes. The zero value means all of them.
+type ConflictTarget struct {
+	Constraint string
+	// Matches is given an index's keys, and its condition or nil.
+	Matches func(keys []ddl.IndexKey, where *ddl.Expression) bool
 }
 
 // Work is what a running statement offers to the catalog that it changes.
@@ -66,4 +74,6 @@ type Work interface {
 	Complete(table plan.Table) (func(row []types.Datum) error, error)
 	// Notice sends the client a NOTICE.
 	Notice(notice *sqlerr.Error)
+	// LockTimeout is the longest wait for a lock, or 0 for no limit.
+	LockTimeout() time.Duration
 }

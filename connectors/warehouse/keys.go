@@ -3,7 +3,6 @@ package warehouse
 import (
 	"cmp"
 	"hash/maphash"
-	"slices"
 	"strings"
 	"sync"
 
@@ -60,6 +59,7 @@ type uniqueKey struct {
 	table  *object
 	parts  []func(row []types.Datum) (types.Datum, error)
 	where  func(row []types.Datum) (types.Datum, error)
+	types  []types.Type
 	codecs []types.Codec
 	values []types.Datum
 	buffer []byte
@@ -80,7 +80,7 @@ func (op *operation) uniqueKey(table *object, x *index) (_ *uniqueKey, err error
 		} else if t = table.Columns[ordinal].Type; i == 0 {
 			k.leading = table.Columns[ordinal].Number
 		}
-		k.parts, k.codecs = append(k.parts, part), append(k.codecs, keyType(t).Codec())
+		k.parts, k.types, k.codecs = append(k.parts, part), append(k.types, t), append(k.codecs, keyType(t).Codec())
 	}
 	if x.Where != nil {
 		k.where, _, err = op.work.Compile(x.Where.SQL, table.schema(), types.Of(types.Bool))
@@ -138,15 +138,10 @@ func (k *uniqueKey) mapOf(s *segment) (*keyMap, error) {
 	if m.first != nil {
 		return m, nil
 	}
-	var ordinals []int
-	for _, name := range k.reads() {
-		ordinals = append(ordinals, k.table.ordinal(name))
-	}
-	slices.Sort(ordinals)
 	reading := *k // the caller's key lies in k's buffers
 	reading.values, reading.buffer = make([]types.Datum, len(k.values)), nil
 	built := keyMap{first: make(map[digest]uint32, s.Rows)}
-	err := s.each(k.op.ctx, k.op.tx.house.folder, k.table, slices.Compact(ordinals), func(number int64, row []types.Datum) error {
+	err := s.each(k.op.ctx, k.op.tx.house.folder, k.table, k.table.sortedOrdinals(k.reads()), func(number int64, row []types.Datum) error {
 		values, err := reading.of(row)
 		if values != nil {
 			built.add(reading.digest(values), number)

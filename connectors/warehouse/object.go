@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -232,4 +233,12 @@ func (x *index) reads() (names []string) {
 		names = append(names, x.Where.Reads...)
 	}
 	return names
+}
+
+// column returns the column that a statement names.
+func (o *object) column(name string) (*column, error) {
+	if i := o.ordinal(name); i >= 0 {
+		return &o.Columns[i], nil
+	}
+	return nil, sqlerr.New(sqlerr.UndefinedColumn, "column %q of relation %q does not exist", name, o.Name)
 }

@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -44,6 +45,18 @@ func (op *operation) lock(o *object, mode lock.Mode) error {
 		return nil
 	}
 	return op.lockKey(o.key(), mode)
+}
+
+// lockAll takes all the locks before it says that the view is stale, so that the statement starts again only once.
+func (op *operation) lockAll(objects []*object, mode lock.Mode) (err error) {
+	for _, o := range objects {
+		if failure := op.lock(o, mode); errors.Is(failure, catalog.ErrStale) {
+			err = failure
+		} else if failure != nil {
+			return failure
+		}
+	}
+	return err
 }
 
 func (op *operation) lockKey(key string, mode lock.Mode) error {

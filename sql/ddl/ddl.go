@@ -77,6 +77,8 @@ type StoredQuery struct {
 	SQL string
 	// Relations has each table that SQL names, by the byte offset of that name.
 	Relations map[int32]Reference
+	// Literals replace the constants at these byte offsets, whose meaning would depend on the session or the time.
+	Literals map[int32]string `json:",omitempty"`
 	Sequences []uint32 `json:",omitempty"`
 }
 
@@ -86,6 +88,8 @@ type Reference struct {
 	OID     uint32 `json:",omitempty"`
 	Name    plan.TableName
 	Columns []ReferencedColumn
+	// UsesKey says that a GROUP BY relies on the primary key.
+	UsesKey bool `json:",omitempty"`
 }
 
 // ReferencedColumn is a column of a Reference.
@@ -136,6 +140,7 @@ type Constraint struct {
 	Kind    ConstraintKind
 	Name    string
 	Columns []string
+	Include []string
 	Check   *Expression
 	// NotValid leaves the rows that exist unchecked.
 	NotValid         bool

@@ -1,6 +1,8 @@
 package ddl
 
 import (
+	"slices"
+
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 )
@@ -97,6 +99,26 @@ type Truncate struct {
 	RestartIdentity, Cascade bool
 }
 
+// Vacuum is VACUUM or ANALYZE. Its relations exist.
+type Vacuum struct {
+	Names []plan.TableName
+	// All stands for every table of the built-in catalog.
+	All, OnlyAnalyze bool
+}
+
+// Lock is LOCK TABLE. Its relations exist.
+type Lock struct {
+	Names []plan.TableName
+	// Mode is spelled as in SQL, such as ROW EXCLUSIVE.
+	Mode   string
+	NoWait bool
+}
+
+// BlocksWriters reports whether the mode conflicts with the lock of an INSERT.
+func (s *Lock) BlocksWriters() bool {
+	return !slices.Contains([]string{"ACCESS SHARE", "ROW SHARE", "ROW EXCLUSIVE", "SHARE UPDATE EXCLUSIVE"}, s.Mode)
+}
+
 // Part is a column or a constraint of a relation. The zero value is the relation itself.
 type Part struct{ Column, Constraint string }
 
@@ -149,3 +171,14 @@ func (s *CreateView) Kind() Kind {
 
 func (s *Drop) Objects() []plan.TableName     { return s.Names }
 func (s *Truncate) Objects() []plan.TableName { return s.Names }
+func (s *Lock) Objects() []plan.TableName { return s.Names }
+func (s *Vacuum) Objects() []plan.TableName { return s.Names }
+
+func (*Lock) Tag() string { return "LOCK TABLE" }
+
+func (s *Vacuum) Tag() string {
+	if s.OnlyAnalyze {
+		return "ANALYZE"
+	}
+	return "VACUUM"
+}

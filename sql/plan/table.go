@@ -41,8 +41,8 @@ type TableColumn struct {
 	Read string
 	// SourceType spells the type to which a SQL source must cast a value before it stores it. Empty means none.
 	SourceType string
-	// Generated columns cannot be written, and an AlwaysIdentity one only by OVERRIDING SYSTEM VALUE.
-	Generated, AlwaysIdentity bool
+	// Generated columns cannot be written, and an Identity that is an AlwaysIdentity only by OVERRIDING SYSTEM VALUE.
+	Generated, Identity, AlwaysIdentity bool
 	// Default is the SQL of the default, or of a Generated column's value, where the gateway computes it.
 	Default string
 	// Collation names the column's collation in a SQL source, if that is not the source's default.
