@@ -54,3 +54,15 @@ func (s *Scope) ByOID(_ context.Context, oid uint32) (Stored, error) {
 	}
 	return nil, nil
 }
+
+// LastSequence returns the sequence that last gave the session a number, or nil.
+func (s *Scope) LastSequence() (Sequence, error) {
+	builtin, err := s.Catalog(BuiltinName)
+	if err != nil {
+		return nil, err
+	}
+	if lookup, ok := builtin.lookup.(OIDLookup); ok {
+		return lookup.LastSequence(), nil
+	}
+	return nil, nil
+}

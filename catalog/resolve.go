@@ -2,8 +2,10 @@ package catalog
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -68,6 +70,9 @@ func (n Namespace) exactTable(ctx context.Context, name string) (plan.Table, err
 }
 
 func (n Namespace) foldedTable(ctx context.Context, name string) (plan.Table, error) {
+	if n.Catalog.definition.Origin == Builtin {
+		return nil, nil // its names were chosen in PostgreSQL's SQL
+	}
 	tables, err := n.Catalog.Tables(ctx, n.Name)
 	if folded, ok := Match(name, tables); ok && err == nil {
 		return n.exactTable(ctx, folded)
@@ -75,10 +80,18 @@ func (n Namespace) foldedTable(ctx context.Context, name string) (plan.Table, er
 	return nil, err
 }
 
-// candidates returns the namespaces that a qualifier means. No qualifier means the search path.
+// candidates returns the namespaces that a qualifier means. No qualifier means temporary objects, and then the search path.
 func (s *Scope) candidates(ctx context.Context, qualifier []string) ([]Namespace, error) {
 	if len(qualifier) == 0 {
-		return s.SearchPath(ctx)
+		temporary, err := s.temporary()
+		if err != nil {
+			return nil, err
+		}
+		path, err := s.SearchPath(ctx)
+		if slices.Contains(s.location.SearchPath, temporary.Name) {
+			return path, err
+		}
+		return append([]Namespace{temporary}, path...), err
 	}
 	namespace, err := s.Namespace(ctx, qualifier)
 	return []Namespace{namespace}, err
@@ -172,6 +185,10 @@ func (s *Scope) within(ctx context.Context, c *Catalog, name string) (Namespace,
 	if isSystemSchema(name) {
 		return Namespace{}, false, nil
 	}
+	if name == ddl.TemporarySchema {
+		temporary, err := s.temporary()
+		return temporary, err == nil, err
+	}
 	if namespace, found, err := s.withinRecent(ctx, c, name); found || err != nil {
 		return namespace, found, err
 	}
@@ -192,7 +209,7 @@ func (s *Scope) withinRecent(ctx context.Context, c *Catalog, name string) (Name
 }
 
 func (c *Catalog) match(name string, namespaces []string) (Namespace, bool) {
-	if match, ok := Match(name, namespaces); ok && !isSystemSchema(match) {
+	if match, ok := Match(name, namespaces); ok && !isSystemSchema(match) && (match == name || c.definition.Origin != Builtin) {
 		return Namespace{Catalog: c, Name: match}, true
 	}
 	return Namespace{}, false

@@ -194,6 +194,11 @@ func (t *Transaction) End(ctx context.Context, commit bool) (err error) {
 		parts[0], parts[i] = parts[i], parts[0]
 	}
 	for _, p := range parts {
+		if preparer, ok := p.Participant.(Preparer); ok && commit && err == nil && written != nil && p.mounted != written {
+			err = preparer.Prepare(ctx)
+		}
+	}
+	for _, p := range parts {
 		if failure := p.end(ctx, commit && err == nil); err == nil {
 			err = t.manager.redact(p.mounted.definition, failure)
 		}

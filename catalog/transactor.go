@@ -41,6 +41,11 @@ type Participant interface {
 	End(ctx context.Context, commit bool) error
 }
 
+// Preparer is a Participant with something to make durable before another catalog commits, such as numbers that it gave out.
+type Preparer interface {
+	Prepare(ctx context.Context) error
+}
+
 // Tx is a transaction in a Transactor.
 type Tx interface {
 	Participant

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/analyzer"
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -19,6 +20,9 @@ type Statement struct {
 	Columns     []plan.Column
 
 	root plan.Node
+	// parsed and declared are what Analyze was given.
+	parsed   plan.Node
+	declared []types.OID
 }
 
 // Analyze resolves a parsed statement, and runs nothing. params are the declared parameter types,
@@ -53,10 +57,8 @@ func (c *cachedTables) Table(ctx context.Context, name []string) (plan.Table, er
 func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolver, parsed plan.Node, params []types.OID) (_ *Statement, err error) {
 	defer sqlerr.Recover(&err, "analysis")
 	rules := p.config.Rules
-	binder := &analyzer.Binder{
-		Context: ctx, Functions: p.config.Functions, Tables: tables, Env: s, Params: slices.Clone(params),
-		Offer: func(n plan.Node) (plan.Node, error) { return untilSettled(ctx, s, rules.Resolution, n) },
-	}
+	stmt, binder := &Statement{parsed: parsed, declared: params}, p.newBinder(ctx, s, tables)
+	binder.Params = slices.Clone(params)
 	// Rules see the statement that EXPLAIN explains as they would see it alone.
 	explain, explained := parsed.(*plan.Explain)
 	if explained {
@@ -76,10 +78,34 @@ func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolve
 	if explained {
 		root = explain.WithChildren([]plan.Node{root})
 	}
-	stmt := &Statement{Columns: root.Columns(), root: root}
+	stmt.Columns, stmt.root = root.Columns(), root
 	stmt.ReturnsRows = len(stmt.Columns) > 0 || p.isQuery(root)
 	stmt.Params, err = binder.ParamTypes()
 	return stmt, err
+}
+
+func (p *Planner) newBinder(ctx context.Context, s Session, tables catalog.Resolver) *analyzer.Binder {
+	return &analyzer.Binder{
+		Context: ctx, Functions: p.config.Functions, Tables: tables, Catalogs: s.Scope(), Env: s,
+		Offer: func(n plan.Node) (plan.Node, error) { return untilSettled(ctx, s, p.config.Rules.Resolution, n) },
+	}
+}
+
+// again analyzes a statement on the catalogs as they are now.
+func (p *Planner) again(ctx context.Context, s Session, stmt *Statement) (*Statement, error) {
+	s.Scope().Renew()
+	declared := stmt.declared
+	if declared != nil { // the arguments have been read by these
+		declared = make([]types.OID, len(stmt.Params))
+		for i, t := range stmt.Params {
+			declared[i] = t.OID
+		}
+	}
+	fresh, err := p.Analyze(ctx, s, stmt.parsed, declared)
+	if err == nil && !slices.EqualFunc(fresh.Columns, stmt.Columns, func(a, b plan.Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }) {
+		return nil, sqlerr.New(sqlerr.FeatureNotSupported, "cached plan must not change result type")
+	}
+	return fresh, err
 }
 
 // binding is the rule that binds ordinary SQL, wherever it stands: an extension's node may hold some, and a rule may add more.
@@ -111,6 +137,9 @@ func (p *Planner) command(n plan.Node) Command {
 }
 
 func (p *Planner) isQuery(root plan.Node) bool {
-	_, copies := root.(*plan.CopyOut)
-	return !copies && plan.ModifyOf(root) == nil && p.command(root) == nil
+	switch root.(type) {
+	case *plan.CopyOut, *ddl.Command:
+		return false
+	}
+	return plan.ModifyOf(root) == nil && p.command(root) == nil
 }

@@ -2,12 +2,15 @@ package planner
 
 import (
 	"context"
+	"errors"
 	"strconv"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/eval"
 	"github.com/pgweir/pgweir/planner/internal/execute"
 	"github.com/pgweir/pgweir/planner/internal/federate"
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -22,7 +25,20 @@ type execution struct {
 
 // Execute starts a statement. binary has the format of each column, and nil means text.
 // ctx governs the whole life of the cursor; cancel it with a cause to choose the error.
-func (p *Planner) Execute(ctx context.Context, s Session, stmt *Statement, args []types.Datum, binary []bool) (_ Cursor, err error) {
+func (p *Planner) Execute(ctx context.Context, s Session, stmt *Statement, args []types.Datum, binary []bool) (Cursor, error) {
+	for {
+		// A statement is stale only after it has gained a lock or a change, so this ends.
+		c, err := p.execute(ctx, s, stmt, args, binary)
+		if !errors.Is(err, catalog.ErrStale) {
+			return c, err
+		}
+		if stmt, err = p.again(ctx, s, stmt); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (p *Planner) execute(ctx context.Context, s Session, stmt *Statement, args []types.Datum, binary []bool) (_ Cursor, err error) {
 	c := &cursor{ctx: ctx}
 	defer func() {
 		if err != nil {
@@ -90,6 +106,8 @@ func (x execution) commandFor(root plan.Node) Command {
 		return func(context.Context, Session, plan.Runner) (Outcome, error) { return x.explain(n) }
 	case *plan.CopyOut:
 		return func(context.Context, Session, plan.Runner) (Outcome, error) { return x.copyOut(n) }
+	case *ddl.Command:
+		return func(context.Context, Session, plan.Runner) (Outcome, error) { return x.define(n) }
 	}
 	return x.command(root)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/execute"
 	"github.com/pgweir/pgweir/planner/internal/explain"
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -18,7 +19,10 @@ import (
 func (x execution) explain(n *plan.Explain) (Outcome, error) {
 	var lines []string
 	var err error
-	switch {
+	switch command, _ := n.Input.(*ddl.Command); {
+	case command != nil && command.Query != nil && !n.Analyze && !n.Verify:
+		lines, err = x.explainInput(command.Query, "  ", n.Verbose)
+		lines = append([]string{command.Tag}, lines...)
 	case x.isQuery(n.Input):
 		lines, err = x.explainQuery(n)
 	case plan.ModifyOf(n.Input) != nil:

@@ -3,6 +3,7 @@ package planner
 
 import (
 	"io"
+	"time"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/engine"
@@ -28,6 +29,10 @@ type Session interface {
 	catalog.Access
 	// Notice sends the client a NOTICE.
 	Notice(notice *sqlerr.Error)
+	// LockTimeout is the longest wait for a lock, or 0 for no limit.
+	LockTimeout() time.Duration
+	// InTransactionBlock reports whether other statements share this one's transaction.
+	InTransactionBlock() bool
 	// ReceiveCopy asks the client for the data of a COPY, and returns it. Only the statement's own goroutine may read it.
 	ReceiveCopy(binary bool, columns int) io.Reader
 	// SendCopy gives the client the data of a COPY, a message for each call of send.

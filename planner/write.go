@@ -9,6 +9,7 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/execute"
 	"github.com/pgweir/pgweir/planner/internal/explain"
 	"github.com/pgweir/pgweir/planner/internal/federate"
+	"github.com/pgweir/pgweir/planner/internal/modify"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -23,40 +24,50 @@ func (x execution) planWrite(root plan.Node) (*federate.Write, error) {
 }
 
 // write runs a statement that changes a table to its end, and gives c its tag and the rows of RETURNING.
-func (x execution) write(c *cursor, root plan.Node, binary []bool) error {
-	ctx, modify := x.scope.Context, plan.ModifyOf(root)
-	table := modify.Target.Table
-	if err := x.session.Claim(table.Name(), string(modify.Verb)); err != nil {
-		return err
+func (x execution) write(c *cursor, root plan.Node, binary []bool) (err error) {
+	var changed int64
+	c.rows, changed, err = x.change(root, binary)
+	if verb := plan.ModifyOf(root).Verb; verb == plan.Insert {
+		c.tag = fmt.Sprint("INSERT 0 ", changed) // the 0 once was an oid
+	} else {
+		c.tag = fmt.Sprint(verb, " ", changed)
 	}
-	tx, err := x.session.Scope().Write(ctx, table.Name().Catalog, string(modify.Verb))
+	return err
+}
+
+// change runs a Modify, and returns the rows of RETURNING and how many it changed.
+func (x execution) change(root plan.Node, binary []bool) (catalog.WireRows, int64, error) {
+	ctx, node := x.scope.Context, plan.ModifyOf(root)
+	table := node.Target.Table
+	if err := x.session.Claim(table.Name(), string(node.Verb)); err != nil {
+		return nil, 0, err
+	}
+	if isRowTable(table) {
+		result, err := x.modify(root)
+		return newEncoder(execute.Fixed(result.Returned), root.Columns(), binary, x.session.Format()), result.Changed, err
+	}
+	tx, err := x.session.Scope().Write(ctx, table.Name().Catalog, string(node.Verb))
 	if err != nil {
-		return err
+		return nil, 0, err
 	}
 	w, err := x.planWrite(root)
 	if err != nil {
-		return err
+		return nil, 0, err
 	}
-	var changed int64
 	if w.Direct {
 		var ordinals []int
 		for _, a := range w.Modify.Actions[0].Set {
 			ordinals = append(ordinals, a.Ordinal)
 		}
-		changed, err = tx.Load(ctx, table, ordinals, x.load(w.Inputs[0], table))
-		c.rows = newEncoder(execute.Fixed(nil), nil, nil, nil)
-	} else {
-		for _, input := range w.Inputs {
-			if err := tx.Stage(ctx, input.Name, x.load(input, table)); err != nil {
-				return err
-			}
+		changed, err := tx.Load(ctx, table, ordinals, x.load(w.Inputs[0], table))
+		return newEncoder(execute.Fixed(nil), nil, nil, nil), changed, err
+	}
+	for _, input := range w.Inputs {
+		if err := tx.Stage(ctx, input.Name, x.load(input, table)); err != nil {
+			return nil, 0, err
 		}
-		c.rows, changed, err = tx.Exec(ctx, w.Query, x.session.Format(), binary)
 	}
-	if c.tag = fmt.Sprint(modify.Verb, " ", changed); modify.Verb == plan.Insert {
-		c.tag = fmt.Sprint("INSERT 0 ", changed) // the 0 once was an oid
-	}
-	return err
+	return tx.Exec(ctx, w.Query, x.session.Format(), binary)
 }
 
 // load returns the rows of an input of a write to table.
@@ -65,18 +76,21 @@ func (x execution) load(input *federate.Input, table plan.Table) catalog.Load {
 	for _, c := range input.Columns() {
 		rows.Columns = append(rows.Columns, c.Type)
 	}
-	rows.Produce = func(emit func([]types.Datum) error) error {
-		if in, fromClient := input.Plan.(*plan.CopyIn); fromClient {
-			data := x.session.ReceiveCopy(in.Format.Binary, len(in.Cols))
-			return copyformat.Read(data, in, table.Name().Table, rows.Format, emit)
-		}
-		federated, err := x.plan(input.Plan, x.pushdown())
-		if err == nil {
-			_, err = x.drain(federated, false, emit)
-		}
-		return err
-	}
+	rows.Produce = func(emit func([]types.Datum) error) error { return x.produce(input.Plan, table.Name().Table, emit) }
 	return rows
+}
+
+// produce runs a query, or reads the client's COPY data for a table.
+func (x execution) produce(query plan.Node, table string, emit func([]types.Datum) error) error {
+	if in, fromClient := query.(*plan.CopyIn); fromClient {
+		data := x.session.ReceiveCopy(in.Format.Binary, len(in.Cols))
+		return copyformat.Read(data, in, table, x.session.Format(), emit)
+	}
+	federated, err := x.plan(query, x.pushdown())
+	if err == nil {
+		_, err = x.drain(federated, false, emit)
+	}
+	return err
 }
 
 // copyOut sends a query's rows to the client as COPY data.
@@ -123,6 +137,10 @@ func (x execution) explainWrite(n *plan.Explain) ([]string, error) {
 	if n.Analyze || n.Verify {
 		return nil, sqlerr.Unsupported("EXPLAIN ANALYZE or VERIFY of a statement that changes rows")
 	}
+	if node := plan.ModifyOf(n.Input); isRowTable(node.Target.Table) {
+		lines, err := x.explainInput(modify.Query(n.Input, x.config.Functions), "  ", n.Verbose)
+		return append([]string{fmt.Sprintf("%s in %s", node.Verb, node.Target.Table.Name())}, lines...), err
+	}
 	w, err := x.planWrite(n.Input)
 	if err != nil {
 		return nil, err
@@ -132,7 +150,7 @@ func (x execution) explainWrite(n *plan.Explain) ([]string, error) {
 		lines = append(lines, "  SQL: "+w.Query.SQL)
 	}
 	for _, input := range w.Inputs {
-		federated, err := x.plan(input.Plan, x.pushdown())
+		below, err := x.explainInput(input.Plan, strings.Repeat(" ", 8), n.Verbose)
 		if err != nil {
 			return nil, err
 		}
@@ -140,10 +158,23 @@ func (x execution) explainWrite(n *plan.Explain) ([]string, error) {
 		if w.Direct {
 			destination = "the table"
 		}
-		lines = append(lines, "  ->  Copy into "+destination)
-		for _, line := range explain.Lines(federated, nil, x.session.Format(), n.Verbose) {
-			lines = append(lines, strings.Repeat(" ", 8)+line)
-		}
+		lines = append(append(lines, "  ->  Copy into "+destination), below...)
 	}
 	return lines, nil
+}
+
+func (x execution) explainInput(query plan.Node, indent string, verbose bool) (lines []string, _ error) {
+	federated, err := x.plan(query, x.pushdown())
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range explain.Lines(federated, nil, x.session.Format(), verbose) {
+		lines = append(lines, indent+line)
+	}
+	return lines, nil
+}
+
+func isRowTable(table plan.Table) bool {
+	_, is := table.(catalog.RowTable)
+	return is
 }

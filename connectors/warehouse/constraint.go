@@ -197,7 +197,7 @@ func (op *operation) validateForeignKey(l link) error {
 	}
 	for i, ordinal := range check.ordinals {
 		own, theirs := l.child.Columns[ordinal], check.parent.types[i]
-		if keyType(own.Type) == keyType(theirs) {
+		if keyType(own.Type).OID == keyType(theirs).OID {
 			continue
 		}
 		if own.Type.OID.Category() == theirs.OID.Category() {

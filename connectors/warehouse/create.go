@@ -134,7 +134,7 @@ func (op *operation) replaceable(s *ddl.CreateView) (*object, error) {
 		if now := s.Columns[i]; now.Name != c.Name {
 			return nil, sqlerr.New(sqlerr.InvalidTableDefinition, "cannot change name of view column %q to %q", c.Name, now.Name).
 				WithHint("Use ALTER VIEW ... RENAME COLUMN ... to change name of view column instead.")
-		} else if now.Type != c.Type {
+		} else if !now.Type.Equal(c.Type) {
 			return nil, sqlerr.New(sqlerr.InvalidTableDefinition, "cannot change data type of view column %q from %s to %s", c.Name, c.Type, now.Type)
 		}
 	}

@@ -76,7 +76,7 @@ func (op *operation) checkIndex(table *object, x *index) error {
 		return err
 	}
 	for _, t := range key.types {
-		if t.OID == types.JSON || t.OID.Elem() == types.JSON {
+		if !t.Ordered() {
 			return sqlerr.New(sqlerr.UndefinedObject, "data type %s has no default operator class for access method %q", t.OID, x.Method).
 				WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
 		}

@@ -76,6 +76,9 @@ func (r *relation) OwnedSequence(ordinal int) catalog.Sequence {
 
 func (o *object) schema() *plan.Schema {
 	schema := &plan.Schema{Columns: make([]plan.TableColumn, len(o.Columns))}
+	if o.Kind != ddl.Table {
+		schema.Kind = noun(o.Kind)
+	}
 	for i, c := range o.Columns {
 		schema.Columns[i] = plan.TableColumn{
 			Name: c.Name, Type: c.Type, NotNull: c.NotNull, Generated: c.Generated, Identity: c.Identity != "", AlwaysIdentity: c.Identity == ddl.Always,

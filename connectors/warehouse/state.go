@@ -44,7 +44,9 @@ func (o *object) aliases() []string {
 	return keys
 }
 
-func (s *segment) key() string       { return fmt.Sprintf("%s%s/%016x", segmentPrefix, hex(s.Table), s.Order) }
+func (s *segment) key() string {
+	return fmt.Sprintf("%s%s/%016x", segmentPrefix, hex(s.Table), s.Order)
+}
 func (s *segment) aliases() []string { return nil }
 
 // state is one immutable version of the whole warehouse.

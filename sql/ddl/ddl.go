@@ -78,8 +78,8 @@ type StoredQuery struct {
 	// Relations has each table that SQL names, by the byte offset of that name.
 	Relations map[int32]Reference
 	// Literals replace the constants at these byte offsets, whose meaning would depend on the session or the time.
-	Literals map[int32]string `json:",omitempty"`
-	Sequences []uint32 `json:",omitempty"`
+	Literals  map[int32]string `json:",omitempty"`
+	Sequences []uint32         `json:",omitempty"`
 }
 
 // Reference is a relation as a stored query first saw it.

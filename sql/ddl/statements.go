@@ -171,8 +171,8 @@ func (s *CreateView) Kind() Kind {
 
 func (s *Drop) Objects() []plan.TableName     { return s.Names }
 func (s *Truncate) Objects() []plan.TableName { return s.Names }
-func (s *Lock) Objects() []plan.TableName { return s.Names }
-func (s *Vacuum) Objects() []plan.TableName { return s.Names }
+func (s *Lock) Objects() []plan.TableName     { return s.Names }
+func (s *Vacuum) Objects() []plan.TableName   { return s.Names }
 
 func (*Lock) Tag() string { return "LOCK TABLE" }
 

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"github.com/pgweir/pgweir/sql/types"
@@ -18,6 +20,31 @@ type DataFile struct {
 	Deleted *roaring64.Bitmap
 	// Detail is the table's own.
 	Detail any
+}
+
+// FileList is the files of a scan.
+type FileList struct {
+	All []*DataFile
+	// Kept has the indexes of those that have to be read, in order.
+	Kept []int
+}
+
+// WithFiles returns the scan with its table's files, all of them kept.
+func (n *Scan) WithFiles(files []*DataFile) *Scan {
+	list := &FileList{All: files, Kept: make([]int, len(files))}
+	for i := range files {
+		list.Kept[i] = i
+	}
+	return changed(n, func(n *Scan) { n.Files = list })
+}
+
+// Keeping returns the scan without the files that fail a test, or the scan itself if none does.
+func (n *Scan) Keeping(test func(*DataFile) bool) *Scan {
+	kept := slices.DeleteFunc(slices.Clone(n.Files.Kept), func(i int) bool { return !test(n.Files.All[i]) })
+	if len(kept) == len(n.Files.Kept) {
+		return n
+	}
+	return changed(n, func(n *Scan) { n.Files = &FileList{All: n.Files.All, Kept: kept} })
 }
 
 // Bounds is what a file's statistics or partition values prove of one column. The zero value proves nothing.

@@ -57,10 +57,11 @@ type Assignment struct {
 
 // Conflict is ON CONFLICT.
 type Conflict struct {
-	// Constraint, or Ordinals with Where, picks the unique index. With neither, any counts.
-	Constraint string
-	Ordinals   []int
-	Where      Expr
+	// Constraint, or Ordinals and Expressions with Where, picks the unique index. With neither, any counts.
+	Constraint  string
+	Ordinals    []int
+	Expressions []Expr
+	Where       Expr
 	// Excluded are the columns of the row that was to be inserted, which Action may read beside Target's.
 	Excluded []Column
 	Action   Action
@@ -92,6 +93,7 @@ func (n *Modify) WithExprs(exprs []Expr) Node {
 	c.Actions, c.Returning = slices.Clone(n.Actions), slices.Clone(n.Returning)
 	if n.Conflict != nil {
 		c.Conflict = new(*n.Conflict)
+		c.Conflict.Expressions = slices.Clone(n.Conflict.Expressions)
 	}
 	for _, action := range c.allActions() {
 		action.Set = slices.Clone(action.Set)
@@ -117,6 +119,9 @@ func (n *Modify) slots() []*Expr {
 	slots := []*Expr{&n.Cond}
 	if n.Conflict != nil {
 		slots = append(slots, &n.Conflict.Where)
+		for i := range n.Conflict.Expressions {
+			slots = append(slots, &n.Conflict.Expressions[i])
+		}
 	}
 	for _, action := range n.allActions() {
 		slots = append(slots, &action.Cond)

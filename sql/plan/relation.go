@@ -23,6 +23,8 @@ type Scan struct {
 	Ordinals []int
 	// Only leaves out the rows of tables that inherit from this one.
 	Only bool
+	// Files is set by the optimizer, for a table of files.
+	Files *FileList
 }
 
 // Values is a list of rows. One row of no columns is what a SELECT without FROM reads.

@@ -64,8 +64,12 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 
+	builtin, err := warehouse.Open(state, filepath.Join(o.dataDir, "warehouse"))
+	if err != nil {
+		return err
+	}
 	catalogs, err := catalog.NewManager(catalog.ManagerConfig{
-		Store: state, Log: p.log, Builtin: warehouse.Type(),
+		Store: state, Log: p.log, Builtin: builtin,
 		Types: append([]catalog.Type{postgres.Type(), sqlite.Type()}, hooks.CatalogTypes...),
 	})
 	if err != nil {

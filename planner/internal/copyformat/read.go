@@ -54,6 +54,9 @@ func Read(data io.Reader, n *plan.CopyIn, table string, format *types.Format, em
 			}
 		}
 		if err := emit(row); err != nil {
+			if code := sqlerr.From(err).Code; (code[:2] == "22" || code[:2] == "23") && sqlerr.From(err).Context == "" {
+				return locate(err, "") // the row's own fault
+			}
 			return err
 		}
 	}

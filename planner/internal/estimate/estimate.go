@@ -122,7 +122,10 @@ func scan(n *plan.Scan) Estimate {
 		estimate.Rows = defaultRows
 	}
 	for i, c := range n.Cols {
-		stats := &schema.Columns[n.Ordinals[i]].Stats
+		stats := &plan.ColumnStats{Distinct: estimate.Rows}
+		if n.Ordinals[i] != plan.PositionOrdinal {
+			stats = &schema.Columns[n.Ordinals[i]].Stats
+		}
 		distinct := stats.Distinct
 		if len(schema.PrimaryKey) == 1 && schema.PrimaryKey[0] == n.Ordinals[i] {
 			distinct = estimate.Rows

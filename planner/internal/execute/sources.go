@@ -119,11 +119,16 @@ func (r *Run) remoteReader(remote *federate.Remote) (opener, error) {
 }
 
 func (r *Run) scanReader(scan *plan.Scan) (opener, error) {
+	r.Fetches[scan] = &Fetch{}
+	if table, ok := scan.Table.(catalog.FileTable); ok {
+		return measured(r.Fetches[scan], func(ctx context.Context) (batch.Reader, error) {
+			return &fileReader{ctx: ctx, table: table, scan: scan, pending: scan.Files.Kept}, nil
+		}), nil
+	}
 	table, ok := scan.Table.(catalog.ScanTable)
 	if !ok {
 		return nil, sqlerr.Unsupported("reading %s", scan.Table.Name())
 	}
-	r.Fetches[scan] = &Fetch{}
 	return measured(r.Fetches[scan], func(ctx context.Context) (batch.Reader, error) {
 		return table.Scan(ctx, catalog.ScanRequest{Columns: scan.Ordinals})
 	}), nil

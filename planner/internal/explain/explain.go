@@ -87,7 +87,10 @@ func (p *printer) describe(n plan.Node) (title string, details []string) {
 			details = []string{fmt.Sprint("Stored: rows=", p.run.StageRows(n.ID))}
 		}
 	case *plan.Scan:
-		return "Scan " + n.Table.Name().String(), p.fetched(n, n.Table.Name().Catalog)
+		if n.Files != nil {
+			details = []string{fmt.Sprintf("files: %d of %d", len(n.Files.Kept), len(n.Files.All))}
+		}
+		return "Scan " + n.Table.Name().String(), append(details, p.fetched(n, n.Table.Name().Catalog)...)
 	case *plan.Join:
 		return n.Kind.String() + " Join", []string{"On: " + p.expr(n.Cond)}
 	case *plan.Aggregate:

@@ -33,6 +33,7 @@ func (o *Optimizer) Rules() []Rule {
 		total("push predicates", o.pushPredicates),
 		total("prune columns", Prune),
 		total("simplify nodes", simplifyNodes),
+		{"prune files", o.pruneFiles},
 	}
 }
 

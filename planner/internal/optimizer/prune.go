@@ -24,7 +24,7 @@ func prune(n plan.Node, needed plan.ColumnSet) plan.Node {
 	case Narrower:
 		return plan.MapChildren(typed.Narrow(needed), func(child plan.Node) plan.Node { return prune(child, needed) })
 	case *plan.Scan:
-		scan := &plan.Scan{Table: typed.Table, Only: typed.Only}
+		scan := &plan.Scan{Table: typed.Table, Only: typed.Only, Files: typed.Files}
 		for i, c := range typed.Cols {
 			if needed[c.ID] {
 				scan.Cols, scan.Ordinals = append(scan.Cols, c), append(scan.Ordinals, typed.Ordinals[i])

@@ -1,0 +1,103 @@
+package catalog
+
+import (
+	"context"
+	"strings"
+
+	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// IndexLookup is a Lookup that knows the names of indexes, which share a namespace with tables.
+type IndexLookup interface {
+	HasIndex(ctx context.Context, namespace, name string) (bool, error)
+}
+
+func (n Namespace) member(name string) plan.TableName {
+	return plan.TableName{Catalog: n.Catalog.Name(), Namespace: n.Name, Table: name}
+}
+
+// Place returns the full name that a new relation gets: under its qualifier, or in the first schema of the search path.
+func (s *Scope) Place(ctx context.Context, name []string) (plan.TableName, error) {
+	qualifier, last := name[:len(name)-1], name[len(name)-1]
+	if len(qualifier) > 0 && isSystemSchema(qualifier[len(qualifier)-1]) {
+		return plan.TableName{}, sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied to create "%s"`, strings.Join(name, ".")).
+			WithDetail("System catalog modifications are currently disallowed.")
+	}
+	if len(qualifier) > 0 {
+		namespace, err := s.Namespace(ctx, qualifier)
+		if err != nil {
+			return plan.TableName{}, err
+		}
+		return namespace.member(last), nil
+	}
+	path, err := s.SearchPath(ctx)
+	switch {
+	case err != nil:
+		return plan.TableName{}, err
+	case len(path) == 0:
+		return plan.TableName{}, sqlerr.New(sqlerr.InvalidSchemaName, "no schema has been selected to create in")
+	}
+	return path[0].member(last), nil
+}
+
+// Locate returns the full name of a relation or an index. If there is none, it is the name that a new one would get,
+// and the catalog's Definer reports what is missing.
+func (s *Scope) Locate(ctx context.Context, name []string) (plan.TableName, error) {
+	last := name[len(name)-1]
+	table, searched, err := s.seek(ctx, name[:len(name)-1], last)
+	if err != nil {
+		return plan.TableName{}, err
+	} else if table != nil {
+		return table.Name(), nil
+	}
+	for _, namespace := range searched {
+		if found, err := namespace.hasIndex(ctx, last); found || err != nil {
+			return namespace.member(last), err
+		}
+	}
+	if len(name) == 1 && len(searched) == 1 { // the path is empty
+		return searched[0].member(last), nil
+	}
+	return s.Place(ctx, name)
+}
+
+func (n Namespace) hasIndex(ctx context.Context, name string) (bool, error) {
+	indexes, ok := n.Catalog.lookup.(IndexLookup)
+	if !ok {
+		return false, nil
+	}
+	found, err := indexes.HasIndex(ctx, n.Name, name)
+	return found, n.Catalog.manager.redact(n.Catalog.definition, err)
+}
+
+// Exists reports whether a relation or an index has exactly this name.
+func (s *Scope) Exists(ctx context.Context, name plan.TableName) (bool, error) {
+	c, err := s.Catalog(name.Catalog)
+	if err != nil {
+		return false, err
+	}
+	if table, err := c.table(ctx, name.Namespace, name.Table); table != nil || err != nil {
+		return err == nil, err
+	}
+	return Namespace{c, name.Namespace}.hasIndex(ctx, name.Table)
+}
+
+// SchemaName returns the full name of a schema that need not exist. "c.s" is a schema of the catalog c, if there is one.
+func (s *Scope) SchemaName(name string) (plan.TableName, error) {
+	current, err := s.Catalog(s.location.Catalog)
+	if err != nil {
+		return plan.TableName{}, err
+	}
+	if other, schema, ok := s.alias(current, name); ok {
+		current, name = other, schema
+	}
+	return Namespace{current, name}.member(""), nil
+}
+
+// temporary returns the session's own schema.
+func (s *Scope) temporary() (Namespace, error) {
+	builtin, err := s.Catalog(BuiltinName)
+	return Namespace{Catalog: builtin, Name: ddl.TemporarySchema}, err
+}

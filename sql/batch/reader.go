@@ -1,0 +1,48 @@
+package batch
+
+import (
+	"io"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Each visits every row of a reader with these columns, and closes it. A row is valid during the call.
+func Each(reader Reader, columns []types.Type, visit func(row []types.Datum) error) error {
+	defer reader.Close()
+	row, values := make([]types.Datum, len(columns)), make([]func(int) (types.Datum, error), len(columns))
+	for {
+		rows, err := reader.Next()
+		if err == io.EOF { //nolint:errorlint // wrapped, it is a failure
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for i, t := range columns {
+			values[i] = Values(t, rows.Column(i))
+		}
+		for r := range int(rows.NumRows()) {
+			for i, value := range values {
+				if row[i], err = value(r); err != nil {
+					return err
+				}
+			}
+			if err := visit(row); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// Size returns the bytes in a batch's buffers.
+func Size(rows arrow.RecordBatch) (bytes int64) {
+	for _, column := range rows.Columns() {
+		for _, buffer := range column.Data().Buffers() {
+			if buffer != nil {
+				bytes += int64(buffer.Len())
+			}
+		}
+	}
+	return bytes
+}
