@@ -16,6 +16,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/overload"
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -27,7 +28,9 @@ type Binder struct {
 	Context   context.Context
 	Functions *function.Registry
 	Tables    catalog.Resolver
-	Env       function.Env
+	// Catalogs places new objects, and finds stored ones by oid.
+	Catalogs *catalog.Scope
+	Env      function.Env
 	// Offer gives an unresolved table or function to the resolution rules, and returns their answer.
 	Offer func(plan.Node) (plan.Node, error)
 	// Params are the parameter types, with 0 for one that is not inferred yet. Nil forbids parameters.
@@ -42,28 +45,44 @@ type Binder struct {
 	owners map[plan.ColumnID]*level
 	// standIns names the columns that are text here and have another type in their source.
 	standIns map[plan.ColumnID]string
+
+	// text is the SQL being bound, and scanned its tokens once they have been needed.
+	text    string
+	scanned []*pg.ScanToken
+	// recording is set while SQL is bound that is going to be stored, and expanding while a view's is.
+	recording *recording
+	expanding *ddl.StoredQuery
+	// views are those that are being expanded, outermost first.
+	views []uint32
 }
 
 type failure struct{ err error }
 
 // Bind resolves one piece of ordinary SQL.
 func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
+	if err = b.binding(unbound.Text, func(root *scope) { bound = root.statement(unbound.Tree.(*pg.Node)) }); err == nil {
+		return bound, nil
+	}
+	shifted := *sqlerr.From(err)
+	if shifted.Position > 0 {
+		shifted.Position += unbound.Offset
+	}
+	return nil, &shifted
+}
+
+func (b *Binder) binding(text string, bind func(root *scope)) (err error) {
 	defer func() {
 		r := recover()
 		if f, ok := r.(failure); ok {
-			shifted := *sqlerr.From(f.err)
-			if shifted.Position > 0 {
-				shifted.Position += unbound.Offset
-			}
-			err = &shifted
+			err = f.err
 		} else if r != nil {
 			panic(r)
 		}
 	}()
-	b.owners, b.left = map[plan.ColumnID]*level{}, budgetFor(unbound.Text)
-	b.standIns = map[plan.ColumnID]string{}
-	root := &scope{Binder: b, rules: overload.Rules{Registry: b.Functions}}
-	return root.statement(unbound.Tree.(*pg.Node)), nil
+	b.text, b.scanned, b.left = text, nil, budgetFor(text)
+	b.owners, b.standIns = map[plan.ColumnID]*level{}, map[plan.ColumnID]string{}
+	bind(&scope{Binder: b, rules: overload.Rules{Registry: b.Functions}})
+	return nil
 }
 
 // ParamTypes returns the parameter types, once every part is bound.
@@ -125,18 +144,22 @@ func fail(at place, code sqlerr.Code, format string, args ...any) {
 
 func refuse(at place, format string, args ...any) { raise(at, sqlerr.Unsupported(format, args...)) }
 
-// constructName turns a node's kind into words: CreateTableAsStmt is "CREATE TABLE AS".
+// constructName turns a node's kind into words: CreateFunctionStmt is "CREATE FUNCTION".
 func constructName(node *pg.Node) string {
 	kind := strings.TrimPrefix(fmt.Sprintf("%T", node.GetNode()), "*pg_query.Node_")
 	if name, ok := map[string]string{
-		"CreateStmt": "CREATE TABLE", "ViewStmt": "CREATE VIEW", "IndexStmt": "CREATE INDEX", "DefineStmt": "this CREATE statement",
-		"CreateSeqStmt": "CREATE SEQUENCE", "RenameStmt": "ALTER … RENAME", "CreatedbStmt": "CREATE DATABASE",
+		"DefineStmt": "this CREATE statement", "CreatedbStmt": "CREATE DATABASE",
 		"RangeTableSample": "TABLESAMPLE", "RangeTableFunc": "XMLTABLE", "XmlExpr": "XML",
 	}[kind]; ok {
 		return name
 	}
+	return spaced(strings.TrimSuffix(kind, "Stmt"))
+}
+
+// spaced turns CamelCase into UPPER CASE.
+func spaced(name string) string {
 	var words strings.Builder
-	for i, r := range strings.TrimSuffix(kind, "Stmt") {
+	for i, r := range name {
 		if i > 0 && unicode.IsUpper(r) {
 			words.WriteByte(' ')
 		}

@@ -16,6 +16,9 @@ import (
 
 // call binds a function call. It leaves a set-returning one in place, for the caller to move.
 func (s *scope) call(c *pg.FuncCall) plan.Expr {
+	if call := s.sequenceCall(c); call != nil {
+		return call
+	}
 	args, names := s.callArguments(c)
 	order := s.sortKeys(c.AggOrder)
 	if c.AggWithinGroup {

@@ -124,6 +124,7 @@ func (s *scope) typeLiteral(e plan.Expr, t types.Type) plan.Expr {
 	if err != nil {
 		raise(nil, sqlerr.From(err).At(literal.Position))
 	}
+	s.freeze(literal, value, t)
 	return &plan.Const{Value: value, T: t}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -20,6 +22,9 @@ func (s *scope) copy(stmt *pg.CopyStmt) plan.Node {
 	case stmt.Query != nil:
 		query := s.subquery(stmt.Query)
 		return &plan.CopyOut{Input: query, Format: copyFormat(stmt, query.Columns())}
+	}
+	if view, ok := s.table(relationName(stmt.Relation), -1).(catalog.Stored); ok && view.Kind() != ddl.Table {
+		fail(nil, sqlerr.WrongObjectType, "cannot copy %s %s %q", map[bool]string{true: "to", false: "from"}[stmt.IsFrom], view.Schema().Kind, view.Name().Table)
 	}
 	w := s.writing(plan.Copy, stmt.Relation, nil)
 	ordinals := w.copyOrdinals(words(stmt.Attlist))

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -114,7 +115,9 @@ func (s *scope) literal(c *pg.A_Const) plan.Expr {
 	case *pg.A_Const_Boolval:
 		return plan.Bool(v.Boolval.Boolval)
 	case *pg.A_Const_Sval:
-		literal.Value = v.Sval.Sval
+		if literal.Value = v.Sval.Sval; s.expanding != nil {
+			literal.Value = cmp.Or(s.expanding.Literals[c.Location], v.Sval.Sval)
+		}
 	case *pg.A_Const_Bsval:
 		refuse(c.Location, "a bit string")
 	case *pg.A_Const_Fval:

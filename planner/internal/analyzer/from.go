@@ -5,6 +5,8 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -91,12 +93,45 @@ func (it *item) rename(alias *pg.Alias) {
 }
 
 func (s *scope) namedRelation(v *pg.RangeVar) relation {
-	name := slices.DeleteFunc([]string{v.Catalogname, v.Schemaname, v.Relname}, func(part string) bool { return part == "" })
+	name := relationName(v)
 	if c := s.findCTE(name); c != nil {
 		return s.cteRelation(c, v)
 	}
-	table := s.table(name, v.Location)
-	scan := &plan.Scan{Table: table, Only: !v.Inh}
+	var table plan.Table
+	if s.expanding != nil {
+		table = s.referencedTable(s.expanding.Relations[v.Location])
+	} else {
+		table = s.table(name, v.Location)
+	}
+	node := s.read(table, !v.Inh)
+	if s.recording != nil {
+		s.recording.recordRelation(v.Location, table, node.Columns())
+	}
+	r := s.relationOf(node, v.Relname, nil)
+	it, aliased := r.own(), len(v.Alias.GetColnames())
+	_, stored := table.(catalog.Stored)
+	for i := aliased; i < len(it.fields); i++ {
+		it.fields[i].ofSource = !stored
+	}
+	if it.table = new(table.Name()); s.expanding != nil {
+		reference := s.expanding.Relations[v.Location]
+		it.fields, it.table = fieldsAsStored(reference, table, it.fields), &reference.Name
+	}
+	for _, f := range it.fields[:min(aliased, len(it.fields))] {
+		it.rowNames = append(it.rowNames, f.name)
+	}
+	if it.rename(v.Alias); v.Alias != nil {
+		it.table = nil
+	}
+	return r
+}
+
+// read returns the rows of a table or a view.
+func (s *scope) read(table plan.Table, only bool) plan.Node {
+	if view, ok := table.(catalog.StoredView); ok && view.Kind() == ddl.View {
+		return s.expandView(view)
+	}
+	scan := &plan.Scan{Table: table, Only: only}
 	for i, column := range table.Schema().Columns {
 		scan.Cols, scan.Ordinals = append(scan.Cols, s.names.Column(column.Name, column.Type)), append(scan.Ordinals, i)
 		if column.Read != "" && column.Type.OID == types.Text {
@@ -104,17 +139,7 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 		}
 	}
 	s.level.keyed = append(s.level.keyed, scan)
-	r := s.relationOf(scan, v.Relname, v.Alias)
-	for i := len(v.Alias.GetColnames()); i < len(scan.Cols); i++ {
-		r.own().fields[i].ofSource = true
-	}
-	for _, column := range scan.Cols[:len(v.Alias.GetColnames())] {
-		r.own().rowNames = append(r.own().rowNames, column.Name)
-	}
-	if v.Alias == nil {
-		r.own().table = new(table.Name())
-	}
-	return r
+	return scan
 }
 
 func (s *scope) table(name []string, at int32) plan.Table {

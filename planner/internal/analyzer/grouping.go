@@ -281,6 +281,9 @@ func (g *grouper) qualified(column plan.Column) string {
 func (g *grouper) followsFromPrimaryKey(id plan.ColumnID) bool {
 	for _, scan := range g.level.keyed {
 		if primary := scan.Table.Schema().PrimaryKey; plan.SetOf(scan.Cols)[id] && len(primary) > 0 {
+			if g.recording != nil {
+				g.recording.reliesOnKey(scan)
+			}
 			return !slices.ContainsFunc(primary, func(ordinal int) bool {
 				return !slices.ContainsFunc(g.common, func(key plan.Expr) bool { return plan.SameExpr(key, scan.Cols[ordinal].Ref()) })
 			})

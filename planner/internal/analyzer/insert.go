@@ -121,10 +121,14 @@ func (w writing) conflict(clause *pg.OnConflictClause) *plan.Conflict {
 	}
 	for _, node := range clause.Infer.GetIndexElems() {
 		elem := node.GetIndexElem()
-		if elem.Name == "" || len(elem.Collation)+len(elem.Opclass) > 0 {
-			refuse(clause.Infer.Location, "ON CONFLICT on anything but columns or a named constraint")
+		switch {
+		case len(elem.Collation)+len(elem.Opclass) > 0:
+			refuse(clause.Infer.Location, "a collation or an operator class in ON CONFLICT")
+		case elem.Expr != nil:
+			c.Expressions = append(c.Expressions, w.known(w.expr(elem.Expr)))
+		default:
+			c.Ordinals = append(c.Ordinals, w.ordinal(elem.Name, clause.Infer.Location))
 		}
-		c.Ordinals = append(c.Ordinals, w.ordinal(elem.Name, clause.Infer.Location))
 	}
 	if clause.Action != pg.OnConflictAction_ONCONFLICT_UPDATE {
 		return c
@@ -136,7 +140,7 @@ func (w writing) conflict(clause *pg.OnConflictClause) *plan.Conflict {
 	c.Excluded = w.freshColumns(w.node.Target.Cols)
 	excluded := w.relationOf(&plan.Values{Cols: c.Excluded}, "excluded", nil).own()
 	for i := range excluded.fields {
-		excluded.fields[i].ofSource = true
+		excluded.fields[i].ofSource = w.own.fields[i].ofSource
 	}
 	w.scope = w.seeing([]*item{w.own, excluded})
 	c.Action.Verb, c.Action.Set, c.Action.Cond = plan.Update, w.assignments(clause.TargetList), w.optional(clause.WhereClause, "WHERE", "WHERE")

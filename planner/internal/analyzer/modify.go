@@ -5,6 +5,8 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -25,6 +27,12 @@ func (s *scope) statement(node *pg.Node) plan.Node {
 	case *pg.Node_CopyStmt:
 		return s.copy(n.CopyStmt)
 	}
+	if command := s.definition(node); command != nil {
+		if command.Tag == "" {
+			command.Tag = command.Statement.Tag()
+		}
+		return command
+	}
 	return s.subquery(node)
 }
 
@@ -40,9 +48,20 @@ type writing struct {
 func (s *scope) writing(verb plan.Verb, table *pg.RangeVar, with *pg.WithClause) writing {
 	w := writing{scope: s.nested()}
 	target := w.namedRelation(table) // before the WITH queries, since none can be the target
+	scan, isScan := target.node.(*plan.Scan)
+	if !isScan {
+		raise(nil, sqlerr.Unsupported("%s on the view %q", verb, table.Relname).WithHint("Name the view's table."))
+	}
+	checkChangeable(scan.Table)
 	w.own, w.wrap = target.own(), w.with(with)
-	w.node = &plan.Modify{Verb: verb, Target: target.node.(*plan.Scan), Input: plan.OneRow(), Cond: plan.Bool(true)}
+	w.node = &plan.Modify{Verb: verb, Target: scan, Input: plan.OneRow(), Cond: plan.Bool(true)}
 	return w
+}
+
+func checkChangeable(table plan.Table) {
+	if stored, ok := table.(catalog.Stored); ok && stored.Kind() != ddl.Table {
+		fail(nil, sqlerr.WrongObjectType, "cannot change %s %q", table.Schema().Kind, table.Name().Table)
+	}
 }
 
 // readFrom binds FROM or USING, and then makes the target visible beside it.
@@ -175,12 +194,17 @@ func (w writing) assign(e plan.Expr, ordinal int, at place) plan.Expr {
 	if _, isDefault := e.(*plan.Default); isDefault {
 		return &plan.Default{T: column.Type}
 	}
-	if !w.rules.CanCast(e.Type().OID, column.Type.OID, function.Assignment) {
-		raise(at, sqlerr.New(sqlerr.DatatypeMismatch, "column %q is of type %s but expression is of type %s", column.Name, column.Type.OID, e.Type().OID).
+	return w.assignTo(e, column, "expression", at)
+}
+
+// assignTo converts a value as an assignment does, short of applying the type's modifier. what names the value.
+func (s *scope) assignTo(e plan.Expr, column plan.Column, what string, at place) plan.Expr {
+	if !s.rules.CanCast(e.Type().OID, column.Type.OID, function.Assignment) {
+		raise(at, sqlerr.New(sqlerr.DatatypeMismatch, "column %q is of type %s but %s is of type %s", column.Name, column.Type.OID, what, e.Type().OID).
 			WithHint("You will need to rewrite or cast the expression."))
 	}
 	if column.Type.OID == types.Interval {
-		return w.convert(e, column.Type, at) // an interval's fields decide how its text is read
+		return s.convert(e, column.Type, at) // an interval's fields decide how its text is read
 	}
-	return w.convert(e, column.Type.Unconstrained(), at)
+	return s.convert(e, column.Type.Unconstrained(), at)
 }

@@ -40,7 +40,7 @@ func (s *scope) query(stmt *pg.SelectStmt) plan.Node {
 func checkClauses(stmt *pg.SelectStmt) {
 	switch {
 	case stmt.IntoClause != nil:
-		refuse(stmt.IntoClause, "SELECT INTO")
+		fail(stmt.IntoClause, sqlerr.SyntaxError, "SELECT ... INTO is not allowed here")
 	case len(stmt.LockingClause) > 0:
 		refuse(nil, "row locking with FOR UPDATE or FOR SHARE")
 	}

@@ -18,6 +18,9 @@ func (s *scope) rowType(name []string, at int32) (types.Type, bool) {
 	if err != nil {
 		return types.Type{}, false
 	}
+	if s.recording != nil {
+		refuse(at, "the row type of a table in stored SQL")
+	}
 	var fields []types.Field
 	for _, column := range table.Schema().Columns {
 		if column.Read != "" { // Its own type would check and print a value otherwise.
