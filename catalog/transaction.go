@@ -215,13 +215,13 @@ func (p *part) end(ctx context.Context, commit bool) (err error) {
 	return p.End(ctx, commit)
 }
 
-// EndSession drops a session's temporary objects. The session must have no transaction.
-func (m *Manager) EndSession(session SessionID) {
+// Discard forgets what the built-in catalog keeps for a session. See SessionKeeper.
+func (m *Manager) Discard(session SessionID, what SessionState) {
 	scope := m.NewScope(Location{})
 	defer scope.Release()
 	if builtin, err := scope.Catalog(BuiltinName); err == nil {
 		if keeper, ok := builtin.plugin.(SessionKeeper); ok {
-			keeper.EndSession(session)
+			keeper.Discard(session, what)
 		}
 	}
 }

@@ -27,8 +27,14 @@ type SessionID uint32
 
 // SessionKeeper is a Transactor that keeps something for a session, such as its temporary tables.
 type SessionKeeper interface {
-	// EndSession forgets it. The session has no transaction, and may go on after DISCARD.
-	EndSession(session SessionID)
+	// Discard forgets some of it, or at the session's end all. Temporary objects go only between transactions.
+	Discard(session SessionID, what SessionState)
+}
+
+// SessionState names the things that a SessionKeeper keeps.
+type SessionState struct {
+	// Temporary is the session's temporary objects, and Sequences what currval and lastval return.
+	Temporary, Sequences bool
 }
 
 // Participant is one catalog's part in a session's transaction. After a failed statement only a rollback follows.

@@ -28,11 +28,16 @@ func (x execution) runDefinition(n *ddl.Command) (tag string, err error) {
 	if n.Tag == "VACUUM" && x.session.InTransactionBlock() {
 		return "", sqlerr.New(sqlerr.ActiveSQLTransaction, "VACUUM cannot run inside a transaction block")
 	}
+	if _, locks := statement.(*ddl.Lock); locks && !x.session.InTransactionBlock() {
+		return "", sqlerr.New(sqlerr.NoActiveSQLTransaction, "LOCK TABLE can only be used in transaction blocks")
+	}
 	for _, name := range statement.Objects() {
 		if err := x.session.Claim(name, n.Tag); err != nil {
 			return "", err
 		}
-		catalogName = name.Catalog
+		if catalogName = name.Catalog; catalogName != statement.Objects()[0].Catalog {
+			return "", sqlerr.Unsupported("one %s for objects of two catalogs", n.Tag)
+		}
 	}
 	definer, err := x.session.Scope().Definer(ctx, catalogName, n.Tag)
 	if err != nil {

@@ -66,7 +66,11 @@ func (s *source) readNames(ctx context.Context, sql string, params ...string) ([
 		return nil, err
 	}
 	defer snap.Close()
-	found, err := snap.readAll(ctx, sql, params...)
+	return snap.readNames(ctx, sql, params...)
+}
+
+func (s *snapshot) readNames(ctx context.Context, sql string, params ...string) ([]string, error) {
+	found, err := s.readAll(ctx, sql, params...)
 	names := make([]string, len(found))
 	for i, row := range found {
 		names[i] = row[0]
@@ -80,12 +84,16 @@ func (s *source) ReadSchema(ctx context.Context, namespace, table string) (*plan
 		return nil, err
 	}
 	defer snap.Close()
-	relation, err := snap.readAll(ctx, relationSQL, namespace, table)
+	return snap.readSchema(ctx, namespace, table)
+}
+
+func (s *snapshot) readSchema(ctx context.Context, namespace, table string) (*plan.Schema, error) {
+	relation, err := s.readAll(ctx, relationSQL, namespace, table)
 	if len(relation) == 0 {
 		return nil, err
 	}
 	oid, tuples, constrained := relation[0][0], relation[0][1], relation[0][2] == "t"
-	columns, err := snap.readAll(ctx, columnsSQL, oid)
+	columns, err := s.readAll(ctx, columnsSQL, oid)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +115,7 @@ func (s *source) ReadSchema(ctx context.Context, namespace, table string) (*plan
 	for position := range len(keyColumns) {
 		schema.PrimaryKey = append(schema.PrimaryKey, keyColumns[position+1])
 	}
-	snap.addStatistics(ctx, namespace, table, schema)
+	s.addStatistics(ctx, namespace, table, schema)
 	return schema, nil
 }
 

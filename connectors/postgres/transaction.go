@@ -21,6 +21,8 @@ type transaction struct {
 	turn chan struct{}
 	// staged are the temporary tables that the next Exec reads.
 	staged []string
+	// defined is the metadata as this transaction sees it, once it has run DDL.
+	defined *sqlsource.Metadata
 }
 
 func (s *source) BeginWrite(ctx context.Context) (catalog.SQLTransaction, error) {
@@ -77,7 +79,9 @@ func (t *transaction) Savepoint(ctx context.Context, index int) error {
 }
 
 func (t *transaction) RollbackTo(ctx context.Context, index int) error {
-	t.staged = nil
+	if t.staged = nil; t.defined != nil {
+		t.defined.Refresh()
+	}
 	return t.use(ctx, nil, func() error { return t.control(ctx, fmt.Sprint("ROLLBACK TO s", index)) })
 }
 
@@ -91,6 +95,9 @@ func (t *transaction) End(ctx context.Context, commit bool) error {
 		defer forgetFormat(t.wire())
 		if !commit {
 			return nil
+		}
+		if t.defined != nil {
+			defer t.source.Refresh()
 		}
 		if t.wire().IsClosed() || t.wire().TxStatus() == transactionFailed {
 			return sqlerr.New(sqlerr.TransactionRollback, `the transaction in catalog "%s" had failed, and was rolled back`, t.source.name)

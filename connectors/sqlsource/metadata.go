@@ -40,7 +40,8 @@ type Source interface {
 // It caches the tables that exist. Listings and missing names are always read afresh.
 type Metadata struct {
 	catalogName string
-	source      Source
+	source      catalog.SQLSource
+	reader MetadataReader
 	ttl         time.Duration
 	// open ends at Close, and with it every read.
 	open    context.Context
@@ -78,21 +79,29 @@ func NewMetadata(catalogName string, options catalog.Options, source Source) (*M
 		return nil, err
 	}
 	m := &Metadata{
-		catalogName: catalogName, source: source, ttl: time.Duration(seconds) * time.Second,
+		catalogName: catalogName, source: source, reader: source, ttl: time.Duration(seconds) * time.Second,
 		tables: map[plan.TableName]*table{},
 	}
 	m.open, m.close = context.WithCancel(context.Background())
 	return m, nil
 }
 
+// Through returns a cache of its own for a reader that sees the source otherwise, as a transaction does. It needs no Close.
+func (m *Metadata) Through(reader MetadataReader) *Metadata {
+	return &Metadata{
+		catalogName: m.catalogName, source: m.source, reader: reader, ttl: m.ttl,
+		open: m.open, close: func() {}, tables: map[plan.TableName]*table{},
+	}
+}
+
 // Namespaces lists the source's namespaces.
 func (m *Metadata) Namespaces(ctx context.Context) ([]string, error) {
-	return m.source.ReadNamespaces(ctx)
+	return m.reader.ReadNamespaces(ctx)
 }
 
 // Tables lists a namespace.
 func (m *Metadata) Tables(ctx context.Context, namespace string) ([]string, error) {
-	return m.source.ReadTables(ctx, namespace)
+	return m.reader.ReadTables(ctx, namespace)
 }
 
 // Table returns a catalog.SQLTable, or nil if there is no such table.
@@ -130,7 +139,7 @@ func (m *Metadata) read(name plan.TableName, refreshes int) (t *table, err error
 	defer sqlerr.Recover(&err, "reading the columns of "+name.String())
 	ctx, cancel := context.WithTimeoutCause(m.open, readTimeout, Lost(m.catalogName, errors.New("the source does not answer")))
 	defer cancel()
-	schema, err := m.source.ReadSchema(ctx, name.Namespace, name.Table)
+	schema, err := m.reader.ReadSchema(ctx, name.Namespace, name.Table)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if err != nil || schema == nil {

@@ -88,17 +88,28 @@ func (w *warehouse) Begin(id catalog.SessionID) catalog.Tx {
 	return w.begin(s.(*session))
 }
 
-// EndSession needs no locks, since no other session can see what it drops.
-func (w *warehouse) EndSession(id catalog.SessionID) {
-	s, found := w.sessions.LoadAndDelete(id)
-	if !found || s.(*session).temporarySchema.Load() == 0 {
+// Discard needs no locks, since no other session can see what it drops.
+func (w *warehouse) Discard(id catalog.SessionID, what catalog.SessionState) {
+	found, _ := w.sessions.Load(id)
+	s, ok := found.(*session)
+	if !ok {
 		return
 	}
-	t := w.begin(&session{})
-	for _, o := range t.draft.members(s.(*session).temporarySchema.Load()) {
-		t.draft.erase(o)
+	if what.Sequences {
+		s.mu.Lock()
+		s.current, s.last = map[uint32]int64{}, 0
+		s.mu.Unlock()
 	}
-	_ = t.End(context.Background(), true) // it writes nothing to disk, and so cannot fail
+	if schema := s.temporarySchema.Load(); what.Temporary && schema != 0 {
+		t := w.begin(&session{})
+		for _, o := range t.draft.members(schema) {
+			t.draft.erase(o)
+		}
+		_ = t.End(context.Background(), true) // it writes nothing to disk, and so cannot fail
+	}
+	if what.Sequences && what.Temporary {
+		w.sessions.Delete(id)
+	}
 }
 
 // Close saves where each sequence stands, so that a clean restart skips no numbers.

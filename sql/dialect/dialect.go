@@ -50,6 +50,7 @@ const (
 	ctes          feature = "WITH"
 	arrays        feature = "an array"
 	writes        feature = "a change of rows"
+	definitions feature = "DDL"
 	merges        feature = "MERGE"
 )
 

@@ -94,7 +94,7 @@ func (w *writer) constant(c *plan.Const) value {
 		v.sql = "CAST(NULL AS " + w.typeName(c.T) + ")"
 	case w.text == neverBytes && !isASCII(c):
 		w.refuse("the source's encoding may lack a character of a constant")
-	case array != nil && len(array.Elems) > maxLiteralArray && w.has(arrays):
+	case array != nil && len(array.Elems) > maxLiteralArray && w.has(arrays) && !w.literalsOnly:
 		w.params = append(w.params, Param{Type: c.T, Value: c.Value})
 		v.sql = fmt.Sprint("$", len(w.params))
 	default:

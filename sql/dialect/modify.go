@@ -141,10 +141,13 @@ func (m modifier) conflict() string {
 	sql := " ON CONFLICT"
 	if c.Constraint != "" {
 		sql += " ON CONSTRAINT " + quoteName(c.Constraint)
-	} else if len(c.Ordinals) > 0 {
+	} else if len(c.Ordinals)+len(c.Expressions) > 0 {
 		names := make([]string, len(c.Ordinals))
 		for i, ordinal := range c.Ordinals {
 			names[i] = m.columnName(ordinal)
+		}
+		for _, e := range c.Expressions {
+			names = append(names, "("+m.expr(e).sql+")")
 		}
 		sql += " (" + strings.Join(names, ", ") + ")" + m.condition(" WHERE ", c.Where)
 	}

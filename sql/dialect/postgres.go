@@ -24,7 +24,7 @@ type PostgresServer struct {
 // Postgres returns the dialect of a PostgreSQL source.
 func Postgres(server PostgresServer) *Dialect {
 	d := &Dialect{
-		name: function.Postgres, features: append(sharedFeatures(), arrays, writes), text: collatedBytes,
+		name: function.Postgres, features: append(sharedFeatures(), arrays, writes, definitions), text: collatedBytes,
 		// A source forgets the field names of a row that it builds, and cannot read one back from text.
 		computes: func(t types.Type) bool { return t.Scalar().OID != types.Record && t.OID != types.Void && t.Supported() },
 		lacks:    func(f *function.Function) bool { return server.Version < postgresSince(f) },

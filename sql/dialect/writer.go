@@ -11,16 +11,8 @@ import (
 
 // Write returns a plan as one statement whose columns are the plan's, or a *Refusal.
 func (d *Dialect) Write(n plan.Node) (q Query, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			refusal, ok := r.(*Refusal)
-			if !ok {
-				panic(r)
-			}
-			err = refusal
-		}
-	}()
-	w := &writer{Dialect: d, values: map[plan.ColumnID]value{}, cteNames: map[plan.CTEID]string{}}
+	defer recoverRefusal(&err)
+	w := d.newWriter()
 	modifies := plan.ModifyOf(n) != nil
 	if modifies {
 		q.SQL = w.statement(n, nil)
@@ -37,13 +29,29 @@ func (d *Dialect) Write(n plan.Node) (q Query, err error) {
 	return q, nil
 }
 
-// writer writes one query. A refusal unwinds as a panic, which Write recovers.
+func recoverRefusal(err *error) {
+	if r := recover(); r != nil {
+		refusal, ok := r.(*Refusal)
+		if !ok {
+			panic(r)
+		}
+		*err = refusal
+	}
+}
+
+func (d *Dialect) newWriter() *writer {
+	return &writer{Dialect: d, values: map[plan.ColumnID]value{}, cteNames: map[plan.CTEID]string{}}
+}
+
+// writer writes one statement. A refusal unwinds as a panic.
 type writer struct {
 	*Dialect
 	// values says how each column is spelled in the block where it now stands.
 	values   map[plan.ColumnID]value
 	cteNames map[plan.CTEID]string
 	params   []Param
+	// literalsOnly is set for DDL, which takes no parameters.
+	literalsOnly bool
 	aliases  int
 }
 

@@ -48,7 +48,15 @@ func QuoteString(text string) string { return "'" + strings.ReplaceAll(text, "'"
 
 // SplitNames reads a comma-separated list of names, such as a search path. Unlike in SQL,
 // an unquoted name runs to the next comma or space. It reports whether the list is well formed.
-func SplitNames(list string) (names []string, ok bool) {
+func SplitNames(list string) (names []string, ok bool) { return splitNames(list, ',') }
+
+// SplitQualifiedName reads a dotted name that was given as a string, by the rules of SplitNames.
+func SplitQualifiedName(text string) (parts []string, ok bool) {
+	parts, ok = splitNames(text, '.')
+	return parts, ok && len(parts) > 0
+}
+
+func splitNames(list string, separator byte) (names []string, ok bool) {
 	skipSpace := func(text string) string { return text[span(text, 0, isSpace):] }
 	if list = skipSpace(list); list == "" {
 		return nil, true
@@ -61,7 +69,7 @@ func SplitNames(list string) (names []string, ok bool) {
 			}
 			names = append(names, truncateName(unquote(list[:end])))
 		} else {
-			if end = span(list, 0, func(c byte) bool { return c != ',' && !isSpace(c) }); end == 0 {
+			if end = span(list, 0, func(c byte) bool { return c != separator && !isSpace(c) }); end == 0 {
 				return nil, false
 			}
 			names = append(names, truncateName(foldName(list[:end])))
@@ -69,7 +77,7 @@ func SplitNames(list string) (names []string, ok bool) {
 		if list = skipSpace(list[end:]); list == "" {
 			return names, true
 		}
-		if list[0] != ',' {
+		if list[0] != separator {
 			return nil, false
 		}
 		list = skipSpace(list[1:])

@@ -11,6 +11,7 @@ import (
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
+	"github.com/pgweir/pgweir/catalog"
 )
 
 // control is a statement that the session runs without the planner.
@@ -160,19 +161,26 @@ func (s *Session) resetAll(*plan.ResetSettings) (string, error) {
 	return "RESET", nil
 }
 
-// discard has work to do only for ALL: a session has no plans, sequences or temporary tables.
+// discard has nothing to do for PLANS, since a session keeps none.
 func (s *Session) discard(n *plan.Discard) (string, error) {
-	if n.Target == "ALL" {
-		if s.tx.block != noBlock {
-			return "", insideBlock("DISCARD ALL")
-		}
+	tag, all := "DISCARD "+n.Target, n.Target == "ALL"
+	what := catalog.SessionState{Temporary: all || n.Target == "TEMP", Sequences: all || n.Target == "SEQUENCES"}
+	switch {
+	case all && s.tx.block != noBlock:
+		return "", insideBlock(tag)
+	case what.Temporary && s.tx.block != noBlock:
+		return "", sqlerr.Unsupported("DISCARD TEMP in a transaction block")
+	case all:
 		s.deallocateAll()
 		s.settings.Restore(s.atLogin)
+	}
+	if what.Temporary {
 		if err := s.finish(true); err != nil {
 			return "", err
 		}
 	}
-	return "DISCARD " + n.Target, nil
+	s.shared.Catalogs.Discard(catalog.SessionID(s.id), what)
+	return tag, nil
 }
 
 func (s *Session) deallocate(n *plan.Deallocate) (string, error) {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"time"
 	"context"
 	"slices"
 	"sync"
@@ -83,6 +84,10 @@ func (e *env) Scope() *catalog.Scope              { return e.scope }
 func (e *env) Extensions() []extensions.Info      { return e.session.shared.Extensions.Installed }
 func (e *env) Notice(notice *sqlerr.Error)        { e.session.notify(protocol.Notice, notice) }
 func (e *env) Warn(warning *sqlerr.Error)         { e.session.notify(protocol.Warning, warning) }
+
+func (e *env) InTransactionBlock() bool { return e.tx.block != noBlock }
+
+func (e *env) LockTimeout() time.Duration { return e.session.settings.Duration(settings.LockTimeout) }
 
 func (e *env) Table(ctx context.Context, name []string) (plan.Table, error) {
 	return e.scope.Table(ctx, name)

@@ -6,6 +6,7 @@ const (
 	CurrentCatalog           = "gateway.catalog"
 	IdleInTransactionTimeout = "idle_in_transaction_session_timeout"
 	IdleSessionTimeout       = "idle_session_timeout"
+	LockTimeout = "lock_timeout"
 	SearchPath               = "search_path"
 	SessionUser              = "session_authorization"
 	StatementTimeout         = "statement_timeout"
@@ -36,6 +37,7 @@ func builtins() []Definition {
 		{"TimeZone", "The zone in which times are printed and read.", "UTC", timeZone, reported},
 
 		{StatementTimeout, "Cancels a statement that runs longer.", "0", timeout, 0},
+		{LockTimeout, "Cancels a statement that waits longer for a lock of the default catalog.", "0", timeout, 0},
 		{IdleInTransactionTimeout, "Ends a session that idles longer in a transaction.", "0", timeout, 0},
 		{IdleSessionTimeout, "Ends a session that idles longer outside a transaction.", "0", timeout, 0},
 
@@ -98,7 +100,7 @@ func inert() []Definition {
 	add(count, "100", "default_statistics_target")
 	add(count, "0", "tcp_keepalives_count")
 	add(integer(0, maxInt, seconds...), "0", "tcp_keepalives_idle", "tcp_keepalives_interval")
-	add(integer(0, maxInt, milliseconds...), "0", "lock_timeout", "tcp_user_timeout", "client_connection_check_interval")
+	add(integer(0, maxInt, milliseconds...), "0", "tcp_user_timeout", "client_connection_check_interval")
 	add(fraction, "0.0025", "cpu_operator_cost")
 	add(fraction, "0.005", "cpu_index_tuple_cost")
 	add(fraction, "0.01", "cpu_tuple_cost")

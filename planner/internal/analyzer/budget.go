@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"slices"
 	"context"
 
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -11,11 +12,24 @@ import (
 const maxRelations = 5000
 
 // budget is what a statement may still use. Some syntax binds its operands twice, which doubles the work at each nesting.
-type budget struct{ steps, relations int }
+type budget struct {
+	steps, relations int
+	// views are those whose text has added to steps.
+	views []uint32
+}
+
+const baseSteps, stepsPerByte = 200_000, 4
 
 func budgetFor(text string) budget {
-	const baseSteps, stepsPerByte = 200_000, 4
 	return budget{steps: baseSteps + stepsPerByte*len(text), relations: maxRelations}
+}
+
+// extendBudget counts a view's text as the statement's own, once however often the view is read.
+func (b *Binder) extendBudget(view uint32, text string) {
+	if !slices.Contains(b.left.views, view) {
+		b.left.views = append(b.left.views, view)
+		b.left.steps += stepsPerByte * len(text)
+	}
 }
 
 // step accounts for one expression, and ends a statement that was cancelled.

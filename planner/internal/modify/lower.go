@@ -7,6 +7,7 @@ import (
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
 )
 
 // lowered is a statement as a query, with what each of that one's columns is for.
@@ -156,8 +157,9 @@ func (l *lowered) lowerMatching(functions *function.Registry, wantsDeleted bool)
 	} else {
 		chosen := l.names.Output("action", choice(n.Actions, position))
 		input, l.chosen = &plan.Project{Input: input, Outputs: append(plan.PassThrough(input.Columns()), chosen)}, place(chosen.Ref())
+		equal := optimizer.Comparison(functions, "=", types.Int8, types.Int8)
 		for i, action := range n.Actions {
-			taken := construct.Operator(functions, "=", chosen.Ref(), plan.Int(int64(i)))
+			taken := &plan.Call{Func: equal, Args: []plan.Expr{chosen.Ref(), plan.Int(int64(i))}, T: types.Of(types.Bool)}
 			l.steps = append(l.steps, l.stepOf(action, func(e plan.Expr) int { return place(onlyIf(taken, e)) }))
 		}
 	}
