@@ -41,7 +41,7 @@ type Source interface {
 type Metadata struct {
 	catalogName string
 	source      catalog.SQLSource
-	reader MetadataReader
+	reader      MetadataReader
 	ttl         time.Duration
 	// open ends at Close, and with it every read.
 	open    context.Context

@@ -50,7 +50,7 @@ const (
 	ctes          feature = "WITH"
 	arrays        feature = "an array"
 	writes        feature = "a change of rows"
-	definitions feature = "DDL"
+	definitions   feature = "DDL"
 	merges        feature = "MERGE"
 )
 

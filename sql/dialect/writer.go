@@ -52,7 +52,7 @@ type writer struct {
 	params   []Param
 	// literalsOnly is set for DDL, which takes no parameters.
 	literalsOnly bool
-	aliases  int
+	aliases      int
 }
 
 // value is a written expression.

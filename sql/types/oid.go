@@ -56,10 +56,12 @@ type Category byte
 
 // The categories that type resolution asks about.
 const (
-	CategoryArray   Category = 'A'
-	CategoryNumeric Category = 'N'
-	CategoryPseudo  Category = 'P'
-	CategoryString  Category = 'S'
+	CategoryArray    Category = 'A'
+	CategoryDateTime Category = 'D'
+	CategoryNumeric  Category = 'N'
+	CategoryPseudo   Category = 'P'
+	CategoryString   Category = 'S'
+	CategoryTimespan Category = 'T'
 )
 
 type typeInfo struct {

@@ -5,13 +5,13 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
-	"github.com/pgweir/pgweir/catalog"
 )
 
 // control is a statement that the session runs without the planner.

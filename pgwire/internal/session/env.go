@@ -1,10 +1,10 @@
 package session
 
 import (
-	"time"
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/extensions"

@@ -6,7 +6,7 @@ const (
 	CurrentCatalog           = "gateway.catalog"
 	IdleInTransactionTimeout = "idle_in_transaction_session_timeout"
 	IdleSessionTimeout       = "idle_session_timeout"
-	LockTimeout = "lock_timeout"
+	LockTimeout              = "lock_timeout"
 	SearchPath               = "search_path"
 	SessionUser              = "session_authorization"
 	StatementTimeout         = "statement_timeout"

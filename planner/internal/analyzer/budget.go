@@ -1,8 +1,8 @@
 package analyzer
 
 import (
-	"slices"
 	"context"
+	"slices"
 
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )

@@ -3,11 +3,10 @@ package modify
 import (
 	"slices"
 
-	"github.com/pgweir/pgweir/planner/internal/construct"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
-	"github.com/pgweir/pgweir/planner/internal/optimizer"
 )
 
 // lowered is a statement as a query, with what each of that one's columns is for.
