@@ -5,6 +5,7 @@
 package differential_test
 
 import (
+	"strings"
 	"fmt"
 	"os"
 	"testing"
@@ -29,6 +30,8 @@ var placements = []placement{
 	{"two sources", 4, twoSources},
 	{"pushdown off", 4, pushdownOff},
 	{"other locale", 1, otherLocale},
+	{"warehouse", 1, warehouse},
+	{"warehouse files", 2, warehouseFiles},
 }
 
 func oneSource(t *testing.T, g *harness.Gateway) *harness.Conn {
@@ -55,6 +58,25 @@ func otherLocale(t *testing.T, g *harness.Gateway) *harness.Conn {
 	pg, database := databaseAbroad(t)
 	g.Mount(t, "abroad", "POSTGRES", pg.URL(database))
 	return g.Connect(t, "abroad")
+}
+
+// warehouse copies the tables to the default catalog, where most are too small for a file.
+func warehouse(t *testing.T, g *harness.Gateway) *harness.Conn {
+	source, conn := oneSource(t, g), g.Connect(t, "gateway")
+	for _, schema := range []string{"a", "b"} {
+		conn.Exec("CREATE SCHEMA " + schema)
+		for table := range strings.SplitSeq(source.Exec("SHOW TABLES FROM whole."+schema), "\n") {
+			table, _, _ = strings.Cut(table, "|")
+			conn.Exec(fmt.Sprintf("CREATE TABLE %s.%s (LIKE whole.%[1]s.%[2]s INCLUDING INDEXES); INSERT INTO %[1]s.%[2]s TABLE whole.%[1]s.%[2]s", schema, table))
+		}
+	}
+	return conn
+}
+
+func warehouseFiles(t *testing.T, g *harness.Gateway) *harness.Conn {
+	conn := warehouse(t, g)
+	conn.Exec("VACUUM")
+	return conn
 }
 
 // databaseAbroad is one in which text, dates and times would all behave differently if the gateway let them.

@@ -1,0 +1,157 @@
+// Package storage_test checks the tables that the gateway stores, and DDL and transactions wherever they run.
+package storage_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/pgweir/pgweir/test/internal/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// A script has one message on each line, and is run on PostgreSQL and on the gateway side by side.
+// What follows <<< is COPY data, with Go's escapes. Scripts in shared also run in a mounted PostgreSQL.
+const (
+	copyData = " <<< "
+	// refused marks a line that only the gateway gets, and must answer with 0A000.
+	refused = "refused: "
+	// codeOnly marks a line whose error and notices may be worded otherwise.
+	codeOnly = "code: "
+)
+
+func TestScriptsInTheWarehouse(t *testing.T) {
+	eachScript(t, "scripts/*/*.sql", func(t *testing.T, lines []string) {
+		compare(t, lines, harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway"), unchanged)
+	})
+}
+
+// VACUUM moves every row to a file, and a restart leaves only what was stored.
+func TestScriptsOverFilesAndRestarts(t *testing.T) {
+	eachScript(t, "scripts/*/*.sql", func(t *testing.T, lines []string) {
+		g := harness.StartGateway(t, harness.GatewayOptions{})
+		inSession := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "-- needs one session") })
+		compare(t, lines, g.Connect(t, "gateway"), func(conn *harness.Conn) *harness.Conn {
+			if conn.TxStatus() != 'I' {
+				return conn
+			}
+			if conn.Exec("vacuum"); !inSession {
+				return restart(t, g)
+			}
+			return conn
+		})
+	})
+}
+
+func TestScriptsInAMountedPostgres(t *testing.T) {
+	g, pg := harness.StartGateway(t, harness.GatewayOptions{}), harness.SharedPostgres(t)
+	eachScript(t, "scripts/shared/*.sql", func(t *testing.T, lines []string) {
+		name := pg.NewDatabase(t, "")
+		g.Mount(t, name, "POSTGRES", pg.URL(name))
+		compare(t, lines, g.Connect(t, name), unchanged)
+	})
+}
+
+func unchanged(conn *harness.Conn) *harness.Conn { return conn }
+
+func eachScript(t *testing.T, pattern string, run func(t *testing.T, lines []string)) {
+	paths, _ := filepath.Glob(pattern)
+	if len(paths) == 0 {
+		t.Fatal("no scripts match", pattern)
+	}
+	for _, path := range paths {
+		script, err := os.ReadFile(path)
+		harness.Must(t, err)
+		t.Run(filepath.Base(path), func(t *testing.T) { run(t, strings.Split(string(script), "\n")) })
+	}
+}
+
+func compare(t *testing.T, lines []string, conn *harness.Conn, between func(*harness.Conn) *harness.Conn) {
+	pg := harness.SharedPostgres(t)
+	reference, differences := pg.Connect(t, pg.NewDatabase(t, "")), 0
+	for i, line := range lines {
+		if line == "" || strings.HasPrefix(line, "--") {
+			continue
+		}
+		if sql, ok := strings.CutPrefix(line, refused); ok {
+			conn.ExpectError(sql, "0A000")
+			continue
+		}
+		sql, loosely := strings.CutPrefix(line, codeOnly)
+		if want, got := outcome(t, reference, sql, loosely), outcome(t, conn, sql, loosely); got != want {
+			t.Errorf("line %d: %s\nwant %s\ngot  %s", i+1, sql, want, got)
+			if differences++; differences == 12 {
+				t.FailNow()
+			}
+		}
+		conn = between(conn)
+	}
+}
+
+// outcome spells all that a client learns from a message. Rows are sorted unless it has ORDER BY.
+func outcome(t *testing.T, conn *harness.Conn, line string, loosely bool) string {
+	conn.Notices = nil
+	said, err := send(t, conn, line)
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		if said = append(said, "ERROR "+failure.Code); !loosely {
+			said = append(said, failure.Message, failure.Detail, failure.ConstraintName)
+		}
+		if strings.HasPrefix(failure.Where, "COPY") && !loosely {
+			said = append(said, failure.Where)
+		}
+	} else {
+		harness.Must(t, err)
+	}
+	for _, notice := range conn.Notices {
+		if !loosely {
+			said = append(said, notice.Severity, notice.Message, notice.Detail)
+		}
+	}
+	return fmt.Sprintf("%q in state %c", said, conn.TxStatus())
+}
+
+func send(t *testing.T, conn *harness.Conn, line string) (said []string, err error) {
+	if statement, escaped, copiesIn := strings.Cut(line, copyData); copiesIn {
+		data, err := strconv.Unquote(`"` + escaped + `"`)
+		harness.Must(t, err)
+		tag, err := conn.CopyFrom(t.Context(), strings.NewReader(data), statement)
+		return []string{tag.String()}, err
+	}
+	if strings.HasPrefix(line, "copy") {
+		var out strings.Builder
+		tag, err := conn.CopyTo(t.Context(), &out, line)
+		return []string{out.String(), tag.String()}, err
+	}
+	for results := conn.PgConn.Exec(t.Context(), line); ; {
+		if !results.NextResult() {
+			return said, results.Close()
+		}
+		result := results.ResultReader().Read()
+		if result.Err != nil {
+			continue
+		}
+		for _, f := range result.FieldDescriptions {
+			said = append(said, fmt.Sprintf("%s:%d(%d)", f.Name, f.DataTypeOID, f.TypeModifier))
+		}
+		rows := make([]string, len(result.Rows))
+		for i, row := range result.Rows {
+			for _, value := range row {
+				if rows[i] += string(value) + "|"; value == nil {
+					rows[i] += "∅"
+				}
+			}
+		}
+		if !strings.Contains(line, "order by") {
+			slices.Sort(rows)
+		}
+		said = append(append(said, rows...), result.CommandTag.String())
+	}
+}
