@@ -67,7 +67,7 @@ func (op *operation) dropColumn(table *object, change *ddl.DropColumn) error {
 	if err != nil {
 		return err
 	}
-	return op.removing("column "+c.Name+" of "+table.title(), change.Cascade, func(r *removal) { r.column(table, *c) })
+	return op.removing("column "+c.Name+" of "+op.title(table), change.Cascade, func(r *removal) { r.column(table, *c) })
 }
 
 func (op *operation) dropConstraint(table *object, change *ddl.DropConstraint) error {
@@ -80,7 +80,7 @@ func (op *operation) dropConstraint(table *object, change *ddl.DropConstraint) e
 		return nil
 	}
 	if x := table.indexNamed(name); x != nil && x.Constraint != "" {
-		return op.removing("constraint "+name+" on "+table.title(), change.Cascade, func(r *removal) { r.index(table, *x, "index "+name) })
+		return op.removing("constraint "+name+" on "+op.title(table), change.Cascade, func(r *removal) { r.index(table, *x, "index "+name) })
 	}
 	table.Checks = slices.DeleteFunc(table.Checks, func(c check) bool { return c.Name == name })
 	table.ForeignKeys = slices.DeleteFunc(table.ForeignKeys, func(key foreignKey) bool { return key.Name == name })
@@ -164,5 +164,5 @@ func (op *operation) dropIdentity(table *object, change *ddl.DropIdentity) error
 	sequence := op.object(c.Default.Sequences[0])
 	c.Identity, c.Default = "", nil
 	op.put(table)
-	return op.removing(sequence.title(), false, func(r *removal) { r.objects(sequence) })
+	return op.removing(op.title(sequence), false, func(r *removal) { r.objects(sequence) })
 }

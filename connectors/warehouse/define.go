@@ -183,7 +183,7 @@ func (op *operation) save(o *object) error {
 		case used == nil:
 			return sqlerr.New(sqlerr.UndefinedTable, "could not open relation with OID %d", oid)
 		case used.temporary && !o.temporary:
-			return sqlerr.New(sqlerr.InvalidTableDefinition, "%s cannot depend on the temporary %s", o.title(), used.title())
+			return sqlerr.New(sqlerr.InvalidTableDefinition, "%s cannot depend on the temporary %s", op.title(o), op.title(used))
 		default:
 			if err := op.lock(used, lock.Use); err != nil {
 				return err

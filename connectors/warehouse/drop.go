@@ -23,7 +23,7 @@ func (op *operation) drop(s *ddl.Drop) error {
 	var subject string
 	var whole []*object
 	for _, t := range targets {
-		if subject = t.title(); t.index != nil {
+		if subject = op.title(t.object); t.index != nil {
 			subject = "index " + t.index.Name
 		} else {
 			whole = append(whole, t.object)
@@ -62,10 +62,10 @@ func (op *operation) droppable(s *ddl.Drop, name plan.TableName) (target, error)
 		return t, err.WithHint("Use DROP %s to remove %s.", t.kind(), withArticle(t.kind()))
 	}
 	if t.index != nil && t.index.Constraint != "" {
-		return t, required("index "+t.index.Name, "constraint "+t.index.Name+" on "+t.title())
+		return t, required("index "+t.index.Name, "constraint "+t.index.Name+" on "+op.title(t.object))
 	}
 	if table, c := op.identityOf(t.object); c != nil {
-		return t, required(t.title(), "column "+c.Name+" of "+table.title())
+		return t, required(op.title(t.object), "column "+c.Name+" of "+op.title(table))
 	}
 	return t, op.lock(t.object, lock.Exclusive)
 }

@@ -1,12 +1,14 @@
 package warehouse
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/parser"
 )
 
 const maxNameBytes = 63
@@ -74,4 +76,13 @@ func indexLabels(keys []ddl.IndexKey, include []string) (labels []string) {
 		add(name)
 	}
 	return labels
+}
+
+// title returns, for example, "table orders", with the schema if that is not on the search path.
+func (op *operation) title(o *object) string {
+	name := parser.QuoteName(o.Name)
+	if schema := cmp.Or(op.object(o.Schema), op.base.object(o.Schema)); schema != nil && !o.temporary && !slices.Contains(op.work.SearchPath(), schema.Name) {
+		name = parser.QuoteName(schema.Name) + "." + name
+	}
+	return noun(o.Kind) + " " + name
 }

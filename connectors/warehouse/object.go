@@ -97,9 +97,6 @@ func (o *object) edit() *object {
 
 func (o *object) holdsRows() bool { return o.Kind == ddl.Table || o.Kind == ddl.MaterializedView }
 
-// title returns, for example, "table orders".
-func (o *object) title() string { return noun(o.Kind) + " " + o.Name }
-
 func noun(kind ddl.Kind) string { return strings.ToLower(string(kind)) }
 
 // ordinal returns the place of a column, or -1.

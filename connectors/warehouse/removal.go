@@ -14,6 +14,7 @@ import (
 // Whether the statement allowed that is settled afterwards, from the casualties.
 type removal struct {
 	*draft
+	title      func(*object) string
 	casualties []casualty
 	// touched has each object that was changed or removed, as it was before.
 	touched []*object
@@ -59,7 +60,7 @@ func (r *removal) objects(doomed ...*object) {
 func (r *removal) dependent(user, gone *object) {
 	if user.Kind != ddl.Table || gone.Kind == ddl.Schema {
 		if user.Sequence == nil || gone.Kind == ddl.Schema {
-			r.lose(user.title(), gone.title())
+			r.lose(r.title(user), r.title(gone))
 		}
 		r.objects(user)
 		return
@@ -67,22 +68,22 @@ func (r *removal) dependent(user, gone *object) {
 	r.change(user.OID, func(table *object) {
 		for i, c := range table.Columns {
 			if c.Default != nil && slices.Contains(c.Default.Sequences, gone.OID) {
-				r.lose(fmt.Sprintf("default value for column %s of %s", c.Name, table.title()), gone.title())
+				r.lose(fmt.Sprintf("default value for column %s of %s", c.Name, r.title(table)), r.title(gone))
 				table.Columns[i].Default = nil
 			}
 		}
 		table.Checks = slices.DeleteFunc(table.Checks, func(c check) bool {
-			return r.loseConstraint(slices.Contains(c.Condition.Sequences, gone.OID), c.label, table, gone.title())
+			return r.loseConstraint(slices.Contains(c.Condition.Sequences, gone.OID), c.label, table, r.title(gone))
 		})
 		table.ForeignKeys = slices.DeleteFunc(table.ForeignKeys, func(key foreignKey) bool {
-			return r.loseConstraint(key.Parent == gone.OID, key.label, table, gone.title())
+			return r.loseConstraint(key.Parent == gone.OID, key.label, table, r.title(gone))
 		})
 	})
 }
 
 func (r *removal) loseConstraint(lost bool, constraint label, table *object, on string) bool {
 	if lost {
-		r.lose(fmt.Sprintf("constraint %s on %s", constraint.Name, table.title()), on)
+		r.lose(fmt.Sprintf("constraint %s on %s", constraint.Name, r.title(table)), on)
 	}
 	return lost
 }
@@ -101,14 +102,14 @@ func (r *removal) index(table *object, x index, on string) {
 	}
 	if x.Constraint == ddl.PrimaryKey {
 		for _, user := range r.viewsOf(table, func(reference ddl.Reference) bool { return reference.UsesKey }) {
-			r.loseObject(user, "constraint "+x.Name+" on "+table.title())
+			r.loseObject(user, "constraint "+x.Name+" on "+r.title(table))
 		}
 	}
 }
 
 func (r *removal) loseObject(o *object, on string) {
 	if r.object(o.OID) != nil {
-		r.lose(o.title(), on)
+		r.lose(r.title(o), on)
 		r.objects(o)
 	}
 }
@@ -142,7 +143,7 @@ func (c column) generatedFrom(name string) bool {
 
 // column removes a column, with the table's constraints and indexes that involve it.
 func (r *removal) column(table *object, c column) {
-	on := fmt.Sprintf("column %s of %s", c.Name, table.title())
+	on := fmt.Sprintf("column %s of %s", c.Name, r.title(table))
 	r.change(table.OID, func(table *object) {
 		table.Columns = slices.DeleteFunc(table.Columns, func(other column) bool { return other.Number == c.Number })
 		table.Checks = slices.DeleteFunc(table.Checks, func(check check) bool { return slices.Contains(check.Condition.Reads, c.Name) })
@@ -155,7 +156,7 @@ func (r *removal) column(table *object, c column) {
 	}
 	for _, other := range r.object(table.OID).Columns {
 		if other.generatedFrom(c.Name) {
-			r.lose(fmt.Sprintf("column %s of %s", other.Name, table.title()), on)
+			r.lose(fmt.Sprintf("column %s of %s", other.Name, r.title(table)), on)
 			r.column(table, other)
 		}
 	}
@@ -170,13 +171,13 @@ func (r *removal) column(table *object, c column) {
 // dropWithDependents needs no locks where all that it removes is the session's own.
 func (d *draft) dropWithDependents(oid uint32) {
 	if o := d.object(oid); o != nil {
-		(&removal{draft: d}).objects(o)
+		(&removal{draft: d, title: func(o *object) string { return o.Name }}).objects(o)
 	}
 }
 
 // removing runs a removal of what subject describes, or of several objects if that is empty, and takes its locks.
 func (op *operation) removing(subject string, cascade bool, do func(*removal)) error {
-	r := &removal{draft: &op.draft}
+	r := &removal{draft: &op.draft, title: op.title}
 	do(r)
 	lines := make([]string, len(r.casualties))
 	for i, c := range r.casualties {

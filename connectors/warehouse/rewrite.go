@@ -104,7 +104,7 @@ func (op *operation) setType(table *object, change *ddl.SetType) error {
 func (op *operation) checkRetypable(table *object, c *column, change *ddl.SetType) error {
 	if views := op.viewsOfColumn(table, c.Number); views != nil {
 		return sqlerr.New(sqlerr.FeatureNotSupported, "cannot alter type of a column used by a view or rule").
-			WithDetail("rule _RETURN on %s depends on column %q", views[0].title(), c.Name)
+			WithDetail("rule _RETURN on %s depends on column %q", op.title(views[0]), c.Name)
 	}
 	if i := slices.IndexFunc(table.Columns, func(other column) bool { return other.generatedFrom(c.Name) }); i >= 0 {
 		return sqlerr.New(sqlerr.FeatureNotSupported, "cannot alter type of a column used by a generated column").

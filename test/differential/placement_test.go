@@ -5,9 +5,9 @@
 package differential_test
 
 import (
-	"strings"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/pgweir/pgweir/test/internal/harness"
@@ -62,20 +62,26 @@ func otherLocale(t *testing.T, g *harness.Gateway) *harness.Conn {
 
 // warehouse copies the tables to the default catalog, where most are too small for a file.
 func warehouse(t *testing.T, g *harness.Gateway) *harness.Conn {
+	return stored(t, g, "INSERT INTO TARGET TABLE whole.TARGET")
+}
+
+// warehouseFiles makes every table large enough for a file by a column that it then drops, and has deleted rows.
+func warehouseFiles(t *testing.T, g *harness.Gateway) *harness.Conn {
+	return stored(t, g, `ALTER TABLE TARGET ADD padding text;
+		INSERT INTO TARGET SELECT *, CASE row_number() OVER () WHEN 1 THEN repeat('x', 40000) END FROM whole.TARGET;
+		UPDATE TARGET SET padding = '' WHERE padding IS NOT NULL AND (SELECT count(*) FROM TARGET) > 2;
+		ALTER TABLE TARGET DROP padding`)
+}
+
+func stored(t *testing.T, g *harness.Gateway, fill string) *harness.Conn {
 	source, conn := oneSource(t, g), g.Connect(t, "gateway")
 	for _, schema := range []string{"a", "b"} {
 		conn.Exec("CREATE SCHEMA " + schema)
-		for table := range strings.SplitSeq(source.Exec("SHOW TABLES FROM whole."+schema), "\n") {
-			table, _, _ = strings.Cut(table, "|")
-			conn.Exec(fmt.Sprintf("CREATE TABLE %s.%s (LIKE whole.%[1]s.%[2]s INCLUDING INDEXES); INSERT INTO %[1]s.%[2]s TABLE whole.%[1]s.%[2]s", schema, table))
+		for row := range strings.SplitSeq(source.Exec("SHOW TABLES FROM whole."+schema), "\n") {
+			table, _, _ := strings.Cut(row, "|")
+			conn.Exec(strings.ReplaceAll("CREATE TABLE TARGET (LIKE whole.TARGET INCLUDING INDEXES);"+fill, "TARGET", schema+"."+table))
 		}
 	}
-	return conn
-}
-
-func warehouseFiles(t *testing.T, g *harness.Gateway) *harness.Conn {
-	conn := warehouse(t, g)
-	conn.Exec("VACUUM")
 	return conn
 }
 

@@ -34,8 +34,8 @@ func TestScriptsInTheWarehouse(t *testing.T) {
 	})
 }
 
-// VACUUM moves every row to a file, and a restart leaves only what was stored.
-func TestScriptsOverFilesAndRestarts(t *testing.T) {
+// VACUUM rewrites the rows, and a restart leaves only what was stored.
+func TestScriptsOverRestarts(t *testing.T) {
 	eachScript(t, "scripts/*/*.sql", func(t *testing.T, lines []string) {
 		g := harness.StartGateway(t, harness.GatewayOptions{})
 		inSession := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "-- needs one session") })

@@ -215,7 +215,9 @@ func selectInto(node *pg.Node) *pg.CreateTableAsStmt {
 
 func (s *scope) refresh(stmt *pg.RefreshMatViewStmt) *ddl.Command {
 	table := s.table(relationName(stmt.Relation), -1)
-	if table.Schema().Kind != "materialized view" {
+	if kind := table.Schema().Kind; kind == "view" || kind == "sequence" {
+		fail(nil, sqlerr.WrongObjectType, "%q is not a table or materialized view", stmt.Relation.Relname)
+	} else if kind != "materialized view" {
 		fail(nil, sqlerr.FeatureNotSupported, "%q is not a materialized view", stmt.Relation.Relname)
 	}
 	if stmt.Concurrent && stmt.SkipData {

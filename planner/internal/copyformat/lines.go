@@ -34,7 +34,7 @@ func (r *reader) nextLine() (more bool, err error) {
 	if r.fields = r.fields[:0]; len(r.columns) > 0 || len(r.raw) > 0 {
 		err = r.split(true)
 	}
-	switch {
+	switch r.misshapen = err == nil && len(r.fields) != len(r.columns); {
 	case err != nil:
 		return false, err
 	case len(r.fields) > len(r.columns):

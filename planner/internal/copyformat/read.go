@@ -25,6 +25,8 @@ type reader struct {
 	newline     string
 	raw, values []byte
 	fields      [][]byte
+	// misshapen says that the whole line in raw has too many fields or too few.
+	misshapen bool
 }
 
 // Read passes each row of a COPY … FROM to emit. An error in the data says where it is, as part of the named table's COPY.
@@ -45,7 +47,9 @@ func Read(data io.Reader, n *plan.CopyIn, table string, format *types.Format, em
 	}
 	more, err := start()
 	for more && err == nil {
-		if more, err = next(); !more || err != nil {
+		if more, err = next(); r.misshapen {
+			return locate(err, r.quoting(r.raw))
+		} else if !more || err != nil {
 			break
 		}
 		for i, field := range r.fields {

@@ -90,7 +90,24 @@ func (f *fileReader) withoutDeleted(rows arrow.RecordBatch, file *plan.DataFile,
 	case rows.NumCols() == 0:
 		return array.NewRecordBatch(rows.Schema(), nil, count), nil
 	}
-	mask := array.NewBooleanBuilder(memory.DefaultAllocator)
-	mask.AppendValues(live, nil)
-	return compute.FilterRecordBatch(f.ctx, rows, mask.NewArray(), compute.DefaultFilterOptions())
+	builder := array.NewBooleanBuilder(memory.DefaultAllocator)
+	builder.AppendValues(live, nil)
+	mask, kept := builder.NewArray(), make([]arrow.Array, rows.NumCols())
+	for i, column := range rows.Columns() {
+		t := column.DataType()
+		if t.ID() == arrow.DECIMAL64 { // Arrow has no filter for it
+			column = retyped(column, arrow.PrimitiveTypes.Int64)
+		}
+		filtered, err := compute.FilterArray(f.ctx, column, mask, *compute.DefaultFilterOptions())
+		if err != nil {
+			return nil, err
+		}
+		kept[i] = retyped(filtered, t)
+	}
+	return array.NewRecordBatch(rows.Schema(), kept, count), nil
+}
+
+// retyped reads an array's buffers as another type of the same layout.
+func retyped(a arrow.Array, t arrow.DataType) arrow.Array {
+	return array.MakeFromData(array.NewData(t, a.Len(), a.Data().Buffers(), nil, a.NullN(), a.Data().Offset()))
 }

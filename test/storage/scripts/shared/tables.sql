@@ -16,7 +16,7 @@ create table bad (a int check (a > (select 1)))
 create table bad (a int default a)
 create table bad (a nosuchtype)
 create table bad (a json primary key)
-create table bad (a int, constraint c check (a > 0), constraint c check (a > 1))
+code: create table bad (a int, constraint c check (a > 0), constraint c check (a > 1))
 insert into s.t (name) values ('a'), ('b') returning *
 insert into s.t (name) values ('a')
 insert into s.t (name, qty) values ('c', 0)
@@ -69,7 +69,7 @@ alter table u set schema s
 alter table u set schema r
 comment on table r.u is 'it''s a table'
 comment on column r.u.name is 'a name'
-comment on column r.u.nope is 'a name'
+code: comment on column r.u.nope is 'a name'
 comment on schema r is null
 comment on view r.u is 'no'
 drop schema r
@@ -77,7 +77,7 @@ drop schema r cascade
 drop schema r
 drop schema if exists r
 drop table r.u
-drop table if exists r.u, nope
+code: drop table if exists r.u, nope
 drop table nope
 create table made as select g as id, g::text as s, (g / 3.0)::numeric(5,2) as n, 'c'::char(3) as c, null as nothing from generate_series(1, 4) g
 table made

@@ -2,7 +2,7 @@ create table t (id int, b bool, i2 int2, i8 int8, f4 float4, f8 float8, n numeri
 insert into t (id) values (0)
 insert into t values (1, true, -32768, -9223372036854775808, '-0', 'NaN', 1.500, 'NaN', 1234567890123456789012345678.0123456789, 1e39, E'é\n\t', 'ab', 'ab', 'nm', 'x', 4294967295, '\x00ff', '4713-01-01 BC', '24:00', '294276-12-31 23:59:59.999999', '-infinity', '1 year -2 days 00:00:00.000001', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '{"a": 1,  "a": 2}', '{"a": 1.50}', '[2:3][0:0]={{1},{NULL}}', '{"",NULL,"a b"}', '{1.0,1.00}')
 insert into t values (2, false, 32767, 9223372036854775807, 'Infinity', '4.9e-324', 'Infinity', -99999999.99, -0.0000000001, -1e-20, '', '', '', '', '', 0, '', 'infinity', '00:00:00.0005', '-infinity', '2024-03-10 07:00+00', '-178000000 years', '00000000-0000-0000-0000-000000000000', 'null', 'null', '{}', '{}', '{NaN}')
-insert into t (id, n, f8, s) values (3, 1e1000 + 0.5, '-Infinity', repeat('long', 2000))
+insert into t (id, n, f8, s) values (3, 1e1000 + 0.5, '-Infinity', repeat('long', 10000))
 table t
 create table copied as table t
 update copied set id = id + 10
