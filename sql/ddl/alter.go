@@ -26,7 +26,7 @@ type DropColumn struct {
 	Cascade bool
 }
 
-// SetType is ALTER COLUMN TYPE. Using gives the new value, which has yet to be assigned to Type.
+// SetType is ALTER COLUMN TYPE. Using, or else the column, gives the new value, which has yet to be assigned to Type.
 type SetType struct {
 	Column string
 	Type   types.Type

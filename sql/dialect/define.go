@@ -15,7 +15,7 @@ func (d *Dialect) Define(statement ddl.Statement) (sql []string, err error) {
 	defer recoverRefusal(&err)
 	w := definer{writer: d.newWriter(), catalog: statement.Objects()[0].Catalog}
 	w.need(definitions)
-	w.literalsOnly = true
+	w.defining = true
 	switch s := statement.(type) {
 	case *ddl.CreateTable:
 		return w.createTable(s), nil

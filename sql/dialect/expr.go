@@ -94,7 +94,7 @@ func (w *writer) constant(c *plan.Const) value {
 		v.sql = "CAST(NULL AS " + w.typeName(c.T) + ")"
 	case w.text == neverBytes && !isASCII(c):
 		w.refuse("the source's encoding may lack a character of a constant")
-	case array != nil && len(array.Elems) > maxLiteralArray && w.has(arrays) && !w.literalsOnly:
+	case array != nil && len(array.Elems) > maxLiteralArray && w.has(arrays) && !w.defining:
 		w.params = append(w.params, Param{Type: c.T, Value: c.Value})
 		v.sql = fmt.Sprint("$", len(w.params))
 	default:
@@ -105,6 +105,9 @@ func (w *writer) constant(c *plan.Const) value {
 
 func (w *writer) spelling(f *function.Function) string {
 	spelling := f.Spellings[w.name]
+	if spelling == "" && w.defining {
+		spelling = f.Spellings[function.PostgresStored]
+	}
 	if spelling == "" || w.lacks != nil && w.lacks(f) {
 		w.refuse("a %s source does not compute %s as the gateway must", w.name, f.Signature())
 	}

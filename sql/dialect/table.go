@@ -83,7 +83,11 @@ func (w definer) change(change ddl.Change) string {
 	case *ddl.DropColumn:
 		return "DROP COLUMN " + quoteName(c.Column) + word(c.Cascade, " CASCADE")
 	case *ddl.SetType:
-		return alter(c.Column) + "TYPE " + w.typeName(c.Type) + " USING " + w.expression(c.Using)
+		sql := alter(c.Column) + "TYPE " + w.typeName(c.Type)
+		if c.Using != nil {
+			sql += " USING " + w.expression(c.Using)
+		}
+		return sql
 	case *ddl.SetColumnDefault:
 		if c.Default == nil {
 			return alter(c.Column) + "DROP DEFAULT"

@@ -50,9 +50,9 @@ type writer struct {
 	values   map[plan.ColumnID]value
 	cteNames map[plan.CTEID]string
 	params   []Param
-	// literalsOnly is set for DDL, which takes no parameters.
-	literalsOnly bool
-	aliases      int
+	// defining is set for DDL, which takes no parameters.
+	defining bool
+	aliases  int
 }
 
 // value is a written expression.

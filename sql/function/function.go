@@ -80,6 +80,8 @@ const (
 	Postgres = "postgres"
 	SQLite   = "sqlite"
 	DuckDB   = "duckdb"
+	// PostgresStored spells a function that a PostgreSQL source is sent only in a definition, such as a default.
+	PostgresStored = "postgres definitions"
 )
 
 // Function is one overload. It does not change once it is in a Registry.

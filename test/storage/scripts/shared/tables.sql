@@ -129,3 +129,6 @@ insert into ident (b) values (0) returning *
 analyze ident
 lock ident
 drop table ident, made
+create table stamped (id int, at timestamptz default now(), day date default current_date, u uuid default gen_random_uuid())
+insert into stamped (id) values (1), (2)
+select count(distinct at), count(day), count(distinct u) from stamped

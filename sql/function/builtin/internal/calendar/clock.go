@@ -11,7 +11,7 @@ import (
 
 func registerClock(t define.Table) {
 	clock := func(signatures string, read func(*types.Format) types.Datum) {
-		t.Func(signatures, func(c *function.Call, _ []types.Datum) (types.Datum, error) { return read(c.Env.Format()), nil }).Local()
+		t.Func(signatures, func(c *function.Call, _ []types.Datum) (types.Datum, error) { return read(c.Env.Format()), nil }).LocalUnlessStored()
 	}
 	clock("now() transaction_timestamp()", func(f *types.Format) types.Datum { return f.Now })
 	clock("statement_timestamp()", func(f *types.Format) types.Datum { return f.StatementStart })
@@ -22,10 +22,10 @@ func registerClock(t define.Table) {
 	})
 	t.Func("age(timestamp)", func(c *function.Call, args []types.Datum) (types.Datum, error) {
 		return frame{}.ageToday(c.Env.Format(), args[0].(timestamp))
-	}).Local()
+	}).LocalUnlessStored()
 	t.Func("age(timestamptz)", func(c *function.Call, args []types.Datum) (types.Datum, error) {
 		return frame{c.Env.Format().Zone}.ageToday(c.Env.Format(), args[0].(timestamp))
-	}).Local()
+	}).LocalUnlessStored()
 }
 
 func (f frame) ageToday(format *types.Format, t timestamp) (interval, error) {

@@ -59,6 +59,11 @@ func (e Entry) Local() Entry {
 	return e.set(func(f *function.Function) { delete(f.Spellings, function.Postgres) })
 }
 
+// LocalUnlessStored is Local for functions that a source's defaults and views may call, by its own clock or dice.
+func (e Entry) LocalUnlessStored() Entry {
+	return e.set(func(f *function.Function) { f.Spellings[function.PostgresStored] = f.Spellings[function.Postgres] }).Local()
+}
+
 // Spell gives the exact spelling in a dialect.
 func (e Entry) Spell(dialect, template string) Entry {
 	return e.set(func(f *function.Function) { f.Spellings[dialect] = template })

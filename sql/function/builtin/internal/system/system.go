@@ -33,7 +33,6 @@ func Register(t define.Table) {
 
 		"set_config(text,text,bool)":     setConfig,
 		"pg_sleep(float8)":               sleep,
-		"gen_random_uuid()":              randomUUID,
 		"format_type(oid,int4)":          formatType,
 		"pg_typeof(any)":                 typeOf,
 		"to_regtype(text)":               toRegType,
@@ -45,6 +44,7 @@ func Register(t define.Table) {
 	} {
 		t.Func(signatures, eval).Local()
 	}
+	t.Func("gen_random_uuid()", randomUUID).LocalUnlessStored()
 	registerRegType(t)
 }
 
