@@ -215,13 +215,27 @@ func (p *part) end(ctx context.Context, commit bool) (err error) {
 	return p.End(ctx, commit)
 }
 
-// Discard forgets what the built-in catalog keeps for a session. See SessionKeeper.
-func (m *Manager) Discard(session SessionID, what SessionState) {
+// Discard is that of the built-in catalog's Discarder.
+func (t *Transaction) Discard(temporary, sequences bool) error {
+	scope := t.NewScope(Location{})
+	defer scope.Release()
+	builtin, err := scope.Catalog(BuiltinName)
+	if err != nil {
+		return err
+	}
+	if discarder, ok := t.partIn(builtin.mounted).(Discarder); ok {
+		discarder.Discard(temporary, sequences)
+	}
+	return nil
+}
+
+// EndSession drops a session's temporary objects. The session must have no transaction.
+func (m *Manager) EndSession(session SessionID) {
 	scope := m.NewScope(Location{})
 	defer scope.Release()
 	if builtin, err := scope.Catalog(BuiltinName); err == nil {
 		if keeper, ok := builtin.plugin.(SessionKeeper); ok {
-			keeper.Discard(session, what)
+			keeper.EndSession(session)
 		}
 	}
 }

@@ -27,14 +27,14 @@ type SessionID uint32
 
 // SessionKeeper is a Transactor that keeps something for a session, such as its temporary tables.
 type SessionKeeper interface {
-	// Discard forgets some of it, or at the session's end all. Temporary objects go only between transactions.
-	Discard(session SessionID, what SessionState)
+	// EndSession forgets it. The session has no transaction.
+	EndSession(session SessionID)
 }
 
-// SessionState names the things that a SessionKeeper keeps.
-type SessionState struct {
-	// Temporary is the session's temporary objects, and Sequences what currval and lastval return.
-	Temporary, Sequences bool
+// Discarder is the Tx of a SessionKeeper, and carries out DISCARD.
+type Discarder interface {
+	// Discard drops the session's temporary objects, or forgets what currval and lastval return, or both.
+	Discard(temporary, sequences bool)
 }
 
 // Participant is one catalog's part in a session's transaction. After a failed statement only a rollback follows.

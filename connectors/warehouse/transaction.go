@@ -82,6 +82,22 @@ func (t *transaction) Release(_ context.Context, index int) error {
 	return nil
 }
 
+// Discard needs no locks, since no other session can see what it drops.
+func (t *transaction) Discard(temporary, sequences bool) {
+	if s := t.session; sequences {
+		s.mu.Lock()
+		s.current, s.last = map[uint32]int64{}, 0
+		s.mu.Unlock()
+	}
+	if schema := t.session.temporarySchema.Load(); temporary && schema != 0 {
+		d := t.draft
+		for _, o := range d.members(schema) {
+			d.erase(o)
+		}
+		t.adopt(d)
+	}
+}
+
 // Prepare saves the sequences that the transaction has moved, before another catalog commits their numbers.
 func (t *transaction) Prepare(context.Context) error {
 	if len(t.drawn) == 0 {

@@ -88,27 +88,11 @@ func (w *warehouse) Begin(id catalog.SessionID) catalog.Tx {
 	return w.begin(s.(*session))
 }
 
-// Discard needs no locks, since no other session can see what it drops.
-func (w *warehouse) Discard(id catalog.SessionID, what catalog.SessionState) {
-	found, _ := w.sessions.Load(id)
-	s, ok := found.(*session)
-	if !ok {
-		return
-	}
-	if what.Sequences {
-		s.mu.Lock()
-		s.current, s.last = map[uint32]int64{}, 0
-		s.mu.Unlock()
-	}
-	if schema := s.temporarySchema.Load(); what.Temporary && schema != 0 {
-		t := w.begin(&session{})
-		for _, o := range t.draft.members(schema) {
-			t.draft.erase(o)
-		}
+func (w *warehouse) EndSession(id catalog.SessionID) {
+	if s, found := w.sessions.LoadAndDelete(id); found {
+		t := w.begin(s.(*session))
+		t.Discard(true, false)
 		_ = t.End(context.Background(), true) // it writes nothing to disk, and so cannot fail
-	}
-	if what.Sequences && what.Temporary {
-		w.sessions.Delete(id)
 	}
 }
 

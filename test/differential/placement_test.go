@@ -79,8 +79,11 @@ func stored(t *testing.T, g *harness.Gateway, fill string) *harness.Conn {
 		conn.Exec("CREATE SCHEMA " + schema)
 		for row := range strings.SplitSeq(source.Exec("SHOW TABLES FROM whole."+schema), "\n") {
 			table, _, _ := strings.Cut(row, "|")
-			conn.Exec(strings.ReplaceAll("CREATE TABLE TARGET (LIKE whole.TARGET INCLUDING INDEXES);"+fill, "TARGET", schema+"."+table))
+			conn.Exec(strings.ReplaceAll("CREATE TABLE TARGET (LIKE whole.TARGET);"+fill, "TARGET", schema+"."+table))
 		}
+	}
+	for _, table := range []string{"a.t", "a.u", "a.edge", "b.v", "b.w", "b.empty", "b.big"} {
+		conn.Exec("ALTER TABLE " + table + " ADD PRIMARY KEY (id)")
 	}
 	return conn
 }

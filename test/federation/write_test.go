@@ -126,7 +126,8 @@ func TestRefusedWritesChangeNothing(t *testing.T) {
 	before := conn.Exec(targetRows)
 	for _, line := range []string{
 		"delete from lite.tags",
-		"truncate shop.stock",
+		"truncate lite.tags",
+		"create view shop.mixed as table crm.customers",
 		"with gone as (delete from shop.stock returning id) select 1",
 		"update shop.stock set (id, label) = (select id + 10, 'x')",
 		"update shop.stock set label = to_char(id, 'FM00')",

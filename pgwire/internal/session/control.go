@@ -5,7 +5,6 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/planner"
@@ -164,23 +163,15 @@ func (s *Session) resetAll(*plan.ResetSettings) (string, error) {
 // discard has nothing to do for PLANS, since a session keeps none.
 func (s *Session) discard(n *plan.Discard) (string, error) {
 	tag, all := "DISCARD "+n.Target, n.Target == "ALL"
-	what := catalog.SessionState{Temporary: all || n.Target == "TEMP", Sequences: all || n.Target == "SEQUENCES"}
-	switch {
-	case all && s.tx.block != noBlock:
+	if all && s.tx.block != noBlock {
 		return "", insideBlock(tag)
-	case what.Temporary && s.tx.block != noBlock:
-		return "", sqlerr.Unsupported("DISCARD TEMP in a transaction block")
-	case all:
-		s.deallocateAll()
-		s.settings.Restore(s.atLogin)
 	}
-	if what.Temporary {
-		if err := s.finish(true); err != nil {
-			return "", err
-		}
+	if err := s.writes.Discard(all || n.Target == "TEMP", all || n.Target == "SEQUENCES"); err != nil || !all {
+		return tag, err
 	}
-	s.shared.Catalogs.Discard(catalog.SessionID(s.id), what)
-	return tag, nil
+	s.deallocateAll()
+	s.settings.Restore(s.atLogin)
+	return tag, s.finish(true)
 }
 
 func (s *Session) deallocate(n *plan.Deallocate) (string, error) {

@@ -94,7 +94,7 @@ func (s *Session) Run(ctx context.Context) error {
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	defer s.end(nil)
 	s.writes = s.shared.Catalogs.Begin(catalog.SessionID(s.id))
-	defer s.shared.Catalogs.Discard(catalog.SessionID(s.id), catalog.SessionState{Temporary: true, Sequences: true})
+	defer s.shared.Catalogs.EndSession(catalog.SessionID(s.id))
 	defer s.rollBack()
 	s.ready()
 	for s.conn.Err() == nil && s.ctx.Err() == nil {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/compute"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -47,8 +46,8 @@ func (f *fileReader) Next() (arrow.RecordBatch, error) {
 		}
 		first := f.row
 		f.row += rows.NumRows()
-		if rows, err = f.withoutDeleted(f.withPositions(rows, first), file, first); err != nil || rows.NumRows() > 0 {
-			return rows, err
+		if rows = withoutDeleted(f.withPositions(rows, first), file, first); rows.NumRows() > 0 {
+			return rows, nil
 		}
 	}
 	return nil, io.EOF
@@ -75,39 +74,21 @@ func (f *fileReader) withPositions(rows arrow.RecordBatch, first int64) arrow.Re
 	return array.NewRecordBatch(arrow.NewSchema(fields, nil), slices.Insert(slices.Clone(rows.Columns()), at, positions.NewArray()), rows.NumRows())
 }
 
-func (f *fileReader) withoutDeleted(rows arrow.RecordBatch, file *plan.DataFile, first int64) (arrow.RecordBatch, error) {
+func withoutDeleted(rows arrow.RecordBatch, file *plan.DataFile, first int64) arrow.RecordBatch {
 	if file.Deleted == nil {
-		return rows, nil
+		return rows
 	}
-	live, count := slices.Repeat([]bool{true}, int(rows.NumRows())), rows.NumRows()
-	deleted := file.Deleted.Iterator()
-	for deleted.AdvanceIfNeeded(uint64(first)); deleted.HasNext() && int64(deleted.PeekNext()) < first+rows.NumRows(); count-- {
-		live[int64(deleted.Next())-first] = false
-	}
-	switch {
-	case count == rows.NumRows():
-		return rows, nil
-	case rows.NumCols() == 0:
-		return array.NewRecordBatch(rows.Schema(), nil, count), nil
-	}
-	builder := array.NewBooleanBuilder(memory.DefaultAllocator)
-	builder.AppendValues(live, nil)
-	mask, kept := builder.NewArray(), make([]arrow.Array, rows.NumCols())
-	for i, column := range rows.Columns() {
-		t := column.DataType()
-		if t.ID() == arrow.DECIMAL64 { // Arrow has no filter for it
-			column = retyped(column, arrow.PrimitiveTypes.Int64)
+	live, deleted := make([]int, 0, rows.NumRows()), file.Deleted.Iterator()
+	deleted.AdvanceIfNeeded(uint64(first))
+	for i := range rows.NumRows() {
+		if deleted.HasNext() && int64(deleted.PeekNext()) == first+i {
+			deleted.Next()
+		} else {
+			live = append(live, int(i))
 		}
-		filtered, err := compute.FilterArray(f.ctx, column, mask, *compute.DefaultFilterOptions())
-		if err != nil {
-			return nil, err
-		}
-		kept[i] = retyped(filtered, t)
 	}
-	return array.NewRecordBatch(rows.Schema(), kept, count), nil
-}
-
-// retyped reads an array's buffers as another type of the same layout.
-func retyped(a arrow.Array, t arrow.DataType) arrow.Array {
-	return array.MakeFromData(array.NewData(t, a.Len(), a.Data().Buffers(), nil, a.NullN(), a.Data().Offset()))
+	if len(live) == int(rows.NumRows()) {
+		return rows
+	}
+	return batch.Take(rows, live)
 }

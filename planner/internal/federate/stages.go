@@ -13,11 +13,11 @@ func (p *planner) stage(n plan.Node) *Stage {
 	return &Stage{ID: p.lastStage, Cols: n.Columns(), Input: n}
 }
 
-// stageShared stages the Remotes that cannot stream. A statement has one connection to a source, so that it sees
+// stageShared stages the leaves that cannot stream. A statement has one connection to a source, so that it sees
 // one snapshot: within one query of the engine only the largest Remote of each source streams.
-// None streams into a recursion, which reads its inputs once a round.
+// No leaf streams into a recursion, which reads its inputs once a round.
 func (p *planner) stageShared(root plan.Node) plan.Node {
-	largest := map[catalog.SQLSource]*Remote{}
+	largest, streams := map[catalog.SQLSource]*Remote{}, map[*plan.Scan]bool{}
 	var find, rewrite func(n plan.Node) plan.Node
 	find = func(n plan.Node) plan.Node {
 		switch n := n.(type) {
@@ -25,6 +25,8 @@ func (p *planner) stageShared(root plan.Node) plan.Node {
 			if other := largest[n.Source]; other == nil || p.Of(n).Rows > p.Of(other).Rows {
 				largest[n.Source] = n
 			}
+		case *plan.Scan:
+			streams[n] = true
 		case *Stage:
 		case *plan.Recursive:
 			find(n.Anchor)
@@ -40,6 +42,10 @@ func (p *planner) stageShared(root plan.Node) plan.Node {
 				return p.stage(n)
 			}
 			delete(largest, n.Source)
+		case *plan.Scan:
+			if !streams[n] {
+				return p.stage(n)
+			}
 		case *Stage:
 			return plan.MapChildren(n, p.stageShared)
 		}

@@ -28,6 +28,8 @@ create temp table kept (a int)
 begin read only; insert into kept values (1); commit
 create temp sequence ts
 select nextval('ts')
+begin; discard temp; rollback
+table kept
 discard temp
 table kept
 select nextval('ts')
