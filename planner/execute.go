@@ -42,8 +42,9 @@ func (p *Planner) execute(ctx context.Context, s Session, stmt *Statement, args 
 	c := &cursor{ctx: ctx}
 	defer func() {
 		if err != nil {
-			c.Close()
-			err = c.cause(err)
+			if c.Close(); !errors.Is(err, catalog.ErrStale) {
+				err = c.cause(err)
+			}
 		}
 	}()
 	defer sqlerr.Recover(&err, "execution")

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
+	"syscall"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -62,13 +64,20 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Update changes a bucket, which it makes if need be. The change is atomic, and on disk when Update returns.
 func (s *Store) Update(bucket string, change func(Bucket) error) error {
-	return s.db.Update(func(tx *bbolt.Tx) error {
+	err := s.db.Update(func(tx *bbolt.Tx) error {
 		b, err := tx.CreateBucketIfNotExists([]byte(bucket))
 		if err != nil {
 			return err
 		}
 		return change(Bucket{b})
 	})
+	// bbolt keeps only the text of an error in growing its file.
+	for _, full := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+		if err != nil && strings.HasSuffix(err.Error(), full.Error()) {
+			return fmt.Errorf("write %s: %w", s.db.Path(), full)
+		}
+	}
+	return err
 }
 
 // Each visits a bucket's entries in key order. A value is valid during the call.

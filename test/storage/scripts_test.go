@@ -30,7 +30,7 @@ const (
 
 func TestScriptsInTheWarehouse(t *testing.T) {
 	eachScript(t, "scripts/*/*.sql", func(t *testing.T, lines []string) {
-		compare(t, lines, harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway"), unchanged)
+		compare(t, lines, newReference(t), harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway"), unchanged)
 	})
 }
 
@@ -39,7 +39,7 @@ func TestScriptsOverRestarts(t *testing.T) {
 	eachScript(t, "scripts/*/*.sql", func(t *testing.T, lines []string) {
 		g := harness.StartGateway(t, harness.GatewayOptions{})
 		inSession := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "-- needs one session") })
-		compare(t, lines, g.Connect(t, "gateway"), func(conn *harness.Conn) *harness.Conn {
+		compare(t, lines, newReference(t), g.Connect(t, "gateway"), func(conn *harness.Conn) *harness.Conn {
 			if conn.TxStatus() != 'I' {
 				return conn
 			}
@@ -56,7 +56,7 @@ func TestScriptsInAMountedPostgres(t *testing.T) {
 	eachScript(t, "scripts/shared/*.sql", func(t *testing.T, lines []string) {
 		name := pg.NewDatabase(t, "")
 		g.Mount(t, name, "POSTGRES", pg.URL(name))
-		compare(t, lines, g.Connect(t, name), unchanged)
+		compare(t, lines, newReference(t), g.Connect(t, name), unchanged)
 	})
 }
 
@@ -68,15 +68,23 @@ func eachScript(t *testing.T, pattern string, run func(t *testing.T, lines []str
 		t.Fatal("no scripts match", pattern)
 	}
 	for _, path := range paths {
-		script, err := os.ReadFile(path)
-		harness.Must(t, err)
-		t.Run(filepath.Base(path), func(t *testing.T) { run(t, strings.Split(string(script), "\n")) })
+		t.Run(filepath.Base(path), func(t *testing.T) { run(t, readLines(t, path)) })
 	}
 }
 
-func compare(t *testing.T, lines []string, conn *harness.Conn, between func(*harness.Conn) *harness.Conn) {
+func readLines(t *testing.T, path string) []string {
+	script, err := os.ReadFile(path)
+	harness.Must(t, err)
+	return strings.Split(string(script), "\n")
+}
+
+func newReference(t *testing.T) *harness.Conn {
 	pg := harness.SharedPostgres(t)
-	reference, differences := pg.Connect(t, pg.NewDatabase(t, "")), 0
+	return pg.Connect(t, pg.NewDatabase(t, ""))
+}
+
+func compare(t *testing.T, lines []string, reference, conn *harness.Conn, between func(*harness.Conn) *harness.Conn) {
+	differences := 0
 	for i, line := range lines {
 		if line == "" || strings.HasPrefix(line, "--") {
 			continue

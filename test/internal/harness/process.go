@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -94,4 +95,13 @@ func (p *Process) Stop(signal syscall.Signal) error {
 		return nil
 	}
 	return p.result
+}
+
+// PeakMiB returns the most memory that the process has held, or 0 on a system that does not say.
+func (p *Process) PeakMiB() float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID()))
+	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes float64
+	_, _ = fmt.Sscan(peak, &kibibytes)
+	return kibibytes / 1024
 }
