@@ -73,7 +73,7 @@ func (w *Writer) write(path string, columns []Column, durable bool) (err error) 
 func (w *Writer) encode(out *bufio.Writer, columns []Column) (err error) {
 	defer sqlerr.Recover(&err, "encoding")
 	properties := []parquet.WriterProperty{
-		parquet.WithCompression(compress.Codecs.Snappy), parquet.WithStats(false), parquet.WithDictionaryDefault(false),
+		parquet.WithCompression(compress.Codecs.Lz4Raw), parquet.WithStats(false), parquet.WithDictionaryDefault(false),
 	}
 	fields := make(schema.FieldList, len(columns))
 	for i, c := range columns {

@@ -115,12 +115,17 @@ func (t Type) Constrain(d Datum, explicit bool) (Datum, error) {
 	if t.Mod < 0 {
 		return d, nil
 	}
+	boxed := d
 	switch d := d.(type) {
 	case *Array:
 		return t.Elem().constrainElems(d, explicit)
 	case numeric.Value:
 		if precision, scale, ok := t.Digits(); ok {
-			return d.Constrain(precision, scale)
+			fitted, err := d.Constrain(precision, scale)
+			if err == nil && fitted == d {
+				return boxed, nil // which saves an allocation
+			}
+			return fitted, err
 		}
 	case string:
 		if length, ok := t.Length(); ok {

@@ -1,6 +1,7 @@
 package copyformat
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 )
@@ -28,8 +29,10 @@ func (r *reader) skipHeader() (more bool, err error) {
 
 // nextLine reads a row of the text or CSV format into fields.
 func (r *reader) nextLine() (more bool, err error) {
-	if more, err = r.readLine(); !more || err != nil {
-		return false, err
+	if r.plain = r.readPlainLine(); !r.plain {
+		if more, err = r.readLine(); !more || err != nil {
+			return false, err
+		}
 	}
 	if r.fields = r.fields[:0]; len(r.columns) > 0 || len(r.raw) > 0 {
 		err = r.split(true)
@@ -43,6 +46,27 @@ func (r *reader) nextLine() (more bool, err error) {
 		return false, malformed(`missing data for column "%s"`, r.columns[len(r.fields)].Name)
 	}
 	return true, nil
+}
+
+// readPlainLine takes the usual line at once: one that has arrived whole, and has neither quotes nor escapes.
+func (r *reader) readPlainLine() bool {
+	arrived, _ := r.in.Peek(r.in.Buffered())
+	line, _, whole := bytes.Cut(arrived, []byte{'\n'})
+	if !whole || r.newline == "" || r.newline == "\r" {
+		return false
+	}
+	length := len(line) + 1
+	if r.newline == "\r\n" {
+		if line, whole = bytes.CutSuffix(line, []byte{'\r'}); !whole {
+			return false
+		}
+	}
+	if bytes.IndexByte(line, '\r') >= 0 || bytes.IndexByte(line, '\\') >= 0 || r.CSV && bytes.IndexByte(line, r.Quote) >= 0 {
+		return false
+	}
+	r.raw, r.line = append(r.raw[:0], line...), r.line+1
+	_, _ = r.in.Discard(length) // it has arrived
+	return true
 }
 
 // readLine reads up to a line break that is neither escaped nor quoted into raw, and reports whether there was a line.
@@ -99,7 +123,9 @@ func (r *reader) endLine(first byte) error {
 func (r *reader) split(isRow bool) error {
 	r.fields, r.values = r.fields[:0], r.values[:0]
 	field := r.textField
-	if r.CSV {
+	if r.plain {
+		field = r.plainField
+	} else if r.CSV {
 		field = r.csvField
 	}
 	for rest := r.raw; ; {
@@ -142,6 +168,15 @@ func (r *reader) textField(line []byte) (int, error) {
 		}
 		r.values = append(r.values, b)
 	}
+	return len(line), nil
+}
+
+// plainField is textField for a line without quotes or escapes.
+func (r *reader) plainField(line []byte) (int, error) {
+	if end := bytes.IndexByte(line, r.Delimiter); end >= 0 {
+		line = line[:end]
+	}
+	r.values = append(r.values, line...)
 	return len(line), nil
 }
 

@@ -1,6 +1,7 @@
 package copyformat
 
 import (
+	"strings"
 	"bufio"
 	"errors"
 	"fmt"
@@ -27,6 +28,8 @@ type reader struct {
 	fields      [][]byte
 	// misshapen says that the whole line in raw has too many fields or too few.
 	misshapen bool
+	// plain says that raw has neither quotes nor escapes.
+	plain bool
 }
 
 // Read passes each row of a COPY … FROM to emit. An error in the data says where it is, as part of the named table's COPY.
@@ -52,10 +55,8 @@ func Read(data io.Reader, n *plan.CopyIn, table string, format *types.Format, em
 		} else if !more || err != nil {
 			break
 		}
-		for i, field := range r.fields {
-			if row[i], err = r.value(codecs[i], field, format); err != nil {
-				return locate(err, ", column "+n.Cols[i].Name+r.quoting(field))
-			}
+		if i, err := r.convert(row, codecs, format); err != nil {
+			return locate(err, ", column "+n.Cols[i].Name+r.quoting(r.fields[i]))
 		}
 		if err := emit(row); err != nil {
 			if code := sqlerr.From(err).Code; (code[:2] == "22" || code[:2] == "23") && sqlerr.From(err).Context == "" {
@@ -73,18 +74,40 @@ func Read(data io.Reader, n *plan.CopyIn, table string, format *types.Format, em
 	return nil
 }
 
-func (r *reader) value(codec types.Codec, field []byte, format *types.Format) (types.Datum, error) {
-	switch {
-	case field == nil:
-		return nil, nil
-	case r.Binary:
-		return codec.Decode(field)
+// convert sets a row from the fields, or returns the place of a bad one.
+func (r *reader) convert(row []types.Datum, codecs []types.Codec, format *types.Format) (_ int, err error) {
+	var line string
+	if r.plain { // its fields can share one string, and one check of that
+		line = string(r.raw)
 	}
-	text := string(field)
-	if err := parser.CheckEncoding(text); err != nil {
-		return nil, err
+	shared := r.plain && parser.CheckEncoding(line) == nil
+	for i, field := range r.fields {
+		var text string
+		if shared {
+			if text = line; i+1 < len(r.fields) {
+				end := strings.IndexByte(line, r.Delimiter)
+				text, line = line[:end], line[end+1:]
+			}
+		}
+		switch {
+		case field == nil:
+			row[i] = nil
+		case r.Binary:
+			row[i], err = codecs[i].Decode(field)
+		case !shared:
+			text = string(field)
+			if err = parser.CheckEncoding(text); err != nil {
+				break
+			}
+			fallthrough
+		default:
+			row[i], err = codecs[i].Parse(text, format)
+		}
+		if err != nil {
+			return i, err
+		}
 	}
-	return codec.Parse(text, format)
+	return 0, nil
 }
 
 // quoting shows a bad value of the text formats, or its start.

@@ -72,6 +72,9 @@ func (l *lowered) stepOf(action plan.Action, place func(plan.Expr) int) step {
 			continue
 		case i >= 0 && !isDefault(action.Set[i].Value) && (!c.Identity || action.Overriding != "USER"):
 			a.value = place(action.Set[i].Value)
+			if read, ok := action.Set[i].Value.(*plan.ColumnRef); ok && read.T.OID == c.Type.OID && read.T.Mod == c.Type.Mod {
+				a.constrained = false
+			}
 		}
 		s.set = append(s.set, a)
 	}

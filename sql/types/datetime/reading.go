@@ -61,6 +61,9 @@ type reading struct {
 func (r *reading) has(p parts) bool { return r.seen&p == p }
 
 func (r *reading) read(text string, maxLength int) error {
+	if !r.timeOnly && r.readISO(text) {
+		return r.finish()
+	}
 	var scratch [8]token
 	tokens, err := tokenize(scratch[:0], text, maxLength)
 	if err != nil {
@@ -82,6 +85,33 @@ func (r *reading) read(text string, maxLength int) error {
 		r.seen |= filled
 	}
 	return r.finish()
+}
+
+// readISO takes the commonest forms without cutting them into tokens: a date, perhaps with a time in whole seconds.
+func (r *reading) readISO(text string) bool {
+	const date, dateAndClock = "0000-00-00", "0000-00-00 00:00:00"
+	if len(text) != len(date) && len(text) != len(dateAndClock) {
+		return false
+	}
+	var numbers [6]int
+	for i, field := 0, 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case dateAndClock[i] == '0' && c >= '0' && c <= '9':
+			numbers[field] = numbers[field]*10 + int(c-'0')
+		case dateAndClock[i] == c:
+			field++
+		default:
+			return false
+		}
+	}
+	clock := civil.Clock{Hour: numbers[3], Minute: numbers[4], Second: numbers[5]}
+	if !clock.Exists() {
+		return false
+	}
+	if r.date, r.seen = (civil.Date{Year: numbers[0], Month: numbers[1], Day: numbers[2]}), partDate; len(text) > len(date) {
+		r.clock, r.seen = clock, partDate|partClock
+	}
+	return true
 }
 
 // startsWithDate reports whether a date precedes a time of day, which the shapes alone must tell.

@@ -12,6 +12,9 @@ import (
 // Parse reads PostgreSQL's input forms: decimals with an exponent, 0x, 0o and 0b integers,
 // underscores between digits, NaN and the infinities.
 func Parse(text string) (Value, error) {
+	if v, ok := parseShort(text); ok {
+		return v, nil
+	}
 	trimmed := strings.ToLower(strings.Trim(text, " \t\n\r\v\f"))
 	s, sign := cutSign(trimmed)
 	switch {
@@ -29,6 +32,31 @@ func Parse(text string) (Value, error) {
 		v = v.Neg()
 	}
 	return v, err
+}
+
+// parseShort reads the commonest form quickly: digits that fit an int64, with a point among them or a minus before them.
+func parseShort(text string) (Value, bool) {
+	const mostDigits = 18
+	digits, negative := strings.CutPrefix(text, "-")
+	if digits == "" || digits == "." || len(digits) > mostDigits {
+		return Value{}, false
+	}
+	var n int64
+	scale := -1
+	for i := range len(digits) {
+		switch c := digits[i]; {
+		case c >= '0' && c <= '9':
+			n = n*10 + int64(c-'0')
+		case c == '.' && scale < 0:
+			scale = len(digits) - i - 1
+		default:
+			return Value{}, false
+		}
+	}
+	if negative {
+		n = -n
+	}
+	return FromScaled(n, max(scale, 0)), true
 }
 
 // literal is an unsigned number as it was written: digits / 10^scale.

@@ -10,6 +10,17 @@ code: copy t from stdin <<< 10\tx\t1\n11\ty\t\\N\n
 code: copy t from stdin <<< 10\tx\t1\n11\ty\t-1\n
 code: copy t from stdin <<< 10\tx\t1\n1\ty\t1\n
 code: copy t from stdin <<< 10\tx\t1\n10\ty\t1\n
+copy t from stdin (format csv, force_null (s)) <<< 20,a,1\r\n21,é,.5\r\n22,,2.\r\n23,\"\",-0\r\n24,\\,1\r\n\\.\r\n
+copy t from stdin <<< 30\ta\t1\r\n31\ta\t1\n
+code: copy t from stdin <<< 30\ta\t1\n31\t\xc3\t1\n
+copy t from stdin (format csv) <<< 30,a,1\n31,a,.\n
+create table days (d date, t timestamp)
+copy days from stdin (format csv) <<< 2024-02-29,2024-02-29 24:00:00\n0001-01-01 23:59:60,0099-12-31\n
+copy days from stdin (format csv) <<< 2023-02-29,\n
+copy days from stdin (format csv) <<< 0000-01-01,\n
+copy days from stdin (format csv) <<< ,2023-13-01 00:00:00\n
+copy days from stdin (format csv) <<< ,2023-01-01 00:61:00\n
+table days
 copy (select * from t order by id) to stdout
 copy (select * from t order by id) to stdout (format csv, header)
 copy (select * from t order by id) to stdout (format binary)
