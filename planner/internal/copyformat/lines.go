@@ -123,19 +123,25 @@ func (r *reader) endLine(first byte) error {
 func (r *reader) split(isRow bool) error {
 	r.fields, r.values = r.fields[:0], r.values[:0]
 	field := r.textField
-	if r.plain {
-		field = r.plainField
-	} else if r.CSV {
+	if r.CSV {
 		field = r.csvField
 	}
 	for rest := r.raw; ; {
-		start := len(r.values)
-		length, err := field(rest)
-		if err != nil {
-			return err
+		value, length := rest, bytes.IndexByte(rest, r.Delimiter)
+		if !r.plain {
+			start := len(r.values)
+			var err error
+			if length, err = field(rest); err != nil {
+				return err
+			}
+			value = r.values[start:]
+		} else if length >= 0 {
+			value = rest[:length]
+		} else {
+			length = len(rest)
 		}
-		value, null := r.values[start:], string(rest[:length]) == r.Null
-		if i := len(r.fields); isRow && i < len(r.columns) {
+		null := string(rest[:length]) == r.Null
+		if i := len(r.fields); isRow && i < len(r.columns) && len(r.ForceNotNull)+len(r.ForceNull) > 0 {
 			id := r.columns[i].ID
 			null = null && !r.ForceNotNull[id] || !null && r.ForceNull[id] && string(value) == r.Null
 		}
@@ -168,15 +174,6 @@ func (r *reader) textField(line []byte) (int, error) {
 		}
 		r.values = append(r.values, b)
 	}
-	return len(line), nil
-}
-
-// plainField is textField for a line without quotes or escapes.
-func (r *reader) plainField(line []byte) (int, error) {
-	if end := bytes.IndexByte(line, r.Delimiter); end >= 0 {
-		line = line[:end]
-	}
-	r.values = append(r.values, line...)
 	return len(line), nil
 }
 

@@ -1,11 +1,12 @@
 package copyformat
 
 import (
-	"strings"
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -18,6 +19,7 @@ const maxRow = 256 << 20
 
 type reader struct {
 	plan.CopyFormat
+	table   string
 	in      *bufio.Reader
 	columns []plan.Column
 	// line counts the lines read, or in binary the rows.
@@ -32,44 +34,57 @@ type reader struct {
 	plain bool
 }
 
-// Read passes each row of a COPY … FROM to emit. An error in the data says where it is, as part of the named table's COPY.
-func Read(data io.Reader, n *plan.CopyIn, table string, format *types.Format, emit func([]types.Datum) error) error {
-	r := &reader{CopyFormat: n.Format, in: bufio.NewReaderSize(data, 64<<10), columns: n.Cols, values: []byte{}}
-	locate := func(err error, column string) error {
-		located := *sqlerr.From(err)
-		located.Position, located.Context = 0, fmt.Sprintf("COPY %s, line %d%s", table, r.line, column)
-		return &located
-	}
+// Read passes each row of a COPY … FROM to emit, on another goroutine. An error in the data says where it is, as part of the named table's COPY.
+func Read(data io.Reader, n *plan.CopyIn, table string, format *types.Format, emit func([]types.Datum) error) (err error) {
+	r := &reader{CopyFormat: n.Format, table: table, in: bufio.NewReaderSize(data, 64<<10), columns: n.Cols, raw: []byte{}, values: []byte{}}
+	rows := startRelay(len(n.Cols), func(row []types.Datum, line int) error {
+		err := emit(row)
+		if err == nil {
+			return nil
+		}
+		if failure := sqlerr.From(err); (failure.Code[:2] == "22" || failure.Code[:2] == "23") && failure.Context == "" {
+			return r.locate(err, line, "") // the row's own fault
+		}
+		return err
+	})
+	defer func() { err = cmp.Or(rows.finish(), err) }() // the earlier row's error comes first
+	return r.readAll(format, rows)
+}
+
+func (r *reader) locate(err error, line int, place string) error {
+	located := *sqlerr.From(err)
+	located.Position, located.Context = 0, fmt.Sprintf("COPY %s, line %d%s", r.table, line, place)
+	return &located
+}
+
+func (r *reader) readAll(format *types.Format, rows *relay) error {
 	start, next := r.skipHeader, r.nextLine
 	if r.Binary {
 		start, next = r.readSignature, r.nextTuple
 	}
-	codecs, row := make([]types.Codec, len(n.Cols)), make([]types.Datum, len(n.Cols))
-	for i, c := range n.Cols {
+	codecs, row := make([]types.Codec, len(r.columns)), make([]types.Datum, len(r.columns))
+	for i, c := range r.columns {
 		codecs[i] = c.Type.Codec()
 	}
 	more, err := start()
 	for more && err == nil {
 		if more, err = next(); r.misshapen {
-			return locate(err, r.quoting(r.raw))
+			return r.locate(err, r.line, r.quoting(r.raw))
 		} else if !more || err != nil {
 			break
 		}
 		if i, err := r.convert(row, codecs, format); err != nil {
-			return locate(err, ", column "+n.Cols[i].Name+r.quoting(r.fields[i]))
+			return r.locate(err, r.line, ", column "+r.columns[i].Name+r.quoting(r.fields[i]))
 		}
-		if err := emit(row); err != nil {
-			if code := sqlerr.From(err).Code; (code[:2] == "22" || code[:2] == "23") && sqlerr.From(err).Context == "" {
-				return locate(err, "") // the row's own fault
-			}
-			return err
+		if !rows.add(row, r.line, len(r.raw)+len(r.values)) {
+			return nil
 		}
 	}
 	if err == nil {
 		_, err = io.Copy(io.Discard, r.in) // whatever follows the end marker, the client must say that it is done
 	}
 	if err != nil {
-		return locate(err, "")
+		return r.locate(err, r.line, "")
 	}
 	return nil
 }
