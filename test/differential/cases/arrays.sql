@@ -34,3 +34,6 @@ SELECT array_remove('[0:3]={1,2,NULL,2}'::int[], 2), array_remove('{1,NULL}'::in
 SELECT array_remove(ARRAY[[1]], 1)
 SELECT array_to_string('{{1,NULL},{3,4}}'::int[], ','), array_to_string('{NULL,t}'::bool[], ',', '*'), array_to_string('{1,NULL}'::int[], ',', NULL), array_to_string('{}'::int[], ','), array_to_string('{1}'::int[], NULL, '')
 SELECT num_nulls(1, NULL, 'a'), num_nonnulls(1, NULL, ROW(NULL)), num_nulls(VARIADIC '{1,NULL}'::int[]), num_nulls(VARIADIC NULL::int[])
+
+-- PostgreSQL flags a slice as having NULLs if its array had some
+SELECT ia[1:1], ia[2:2], (ARRAY[2, NULL])[1:1] FROM a.u

@@ -81,6 +81,8 @@ func quote(field pgconn.FieldDescription, value []byte) string {
 	case raw && field.DataTypeOID == pgtype.Float8OID && math.IsNaN(math.Float64frombits(binary.BigEndian.Uint64(value))),
 		raw && field.DataTypeOID == pgtype.Float4OID && math.IsNaN(float64(math.Float32frombits(binary.BigEndian.Uint32(value)))):
 		return "NaN"
+	case raw && isArray(field.DataTypeOID):
+		value = withoutIdleNullFlag(value)
 	}
 	return strconv.Quote(string(value))
 }
