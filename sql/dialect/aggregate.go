@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
@@ -34,7 +35,7 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 			order[i] = w.sortKey(key)
 		}
 		sql, collation = sql+" WITHIN GROUP (ORDER BY "+strings.Join(order, ", ")+")", collationC
-	} else if order := w.sortKeys(e.Order); order != "" {
+	} else if order := w.aggregateOrder(e, args); order != "" {
 		sql = name + "(" + list + " ORDER BY " + order + ")"
 	}
 	if e.Filter != nil {
@@ -44,6 +45,26 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 		sql += " OVER (" + w.window(e.Over) + ")"
 	}
 	return value{sql: sql, collation: typeCollation(e.T, collation)}
+}
+
+// aggregateOrder writes the ORDER BY of an aggregate. Under DISTINCT it copies the written arguments,
+// since a subquery or a parameter would get other names if it were written again.
+func (w *writer) aggregateOrder(e *plan.AggregateCall, args []value) string {
+	if !e.Distinct {
+		return w.sortKeys(e.Order)
+	}
+	var written []string
+	for _, key := range e.Order {
+		if _, constant := key.Expr.(*plan.Const); constant {
+			continue
+		}
+		i := slices.IndexFunc(e.Args, func(arg plan.Expr) bool { return plan.SameExpr(arg, key.Expr) })
+		if i < 0 {
+			w.refuse("an aggregate with DISTINCT is ordered by a value that is not among its arguments")
+		}
+		written = append(written, args[i].sql+direction(key))
+	}
+	return strings.Join(written, ", ")
 }
 
 func (w *writer) window(spec *plan.WindowSpec) string {
@@ -88,9 +109,12 @@ func (w *writer) sortKeys(keys []plan.SortKey) string {
 }
 
 func (w *writer) sortKey(key plan.SortKey) string {
-	sql := w.ordered(key.Expr.Type(), w.expr(key.Expr)).sql
+	return w.ordered(key.Expr.Type(), w.expr(key.Expr)).sql + direction(key)
+}
+
+func direction(key plan.SortKey) (sql string) {
 	if key.Descending {
-		sql += " DESC"
+		sql = " DESC"
 	}
 	if key.NullsFirst {
 		return sql + " NULLS FIRST"

@@ -1,9 +1,6 @@
 package plan
 
 import (
-	"bytes"
-	"slices"
-
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -105,79 +102,6 @@ func CanFail(e Expr) bool {
 		}
 		return false
 	})
-}
-
-// SameExpr reports whether two expressions are written alike. Subqueries are alike only if they share their plan.
-func SameExpr(a, b Expr) bool {
-	return a == b || sameHead(a, b) && slices.EqualFunc(a.Operands(), b.Operands(), SameExpr)
-}
-
-// sameHead compares all but the operands.
-func sameHead(a, b Expr) bool {
-	switch a := a.(type) {
-	case *ColumnRef:
-		return matches(b, func(b *ColumnRef) bool { return a.ID == b.ID })
-	case *Const:
-		return matches(b, func(b *Const) bool { return a.T.Equal(b.T) && sameValue(a.T, a.Value, b.Value) })
-	case *Param:
-		return matches(b, func(b *Param) bool { return a.Number == b.Number })
-	case *Call:
-		return matches(b, func(b *Call) bool { return sameFunction(a.Func, b.Func) && a.T.Equal(b.T) && a.Spread == b.Spread })
-	case *Logic:
-		return matches(b, func(b *Logic) bool { return a.Or == b.Or })
-	case *Not:
-		return matches(b, func(*Not) bool { return true })
-	case *IsNull:
-		return matches(b, func(*IsNull) bool { return true })
-	case *Case:
-		return matches(b, func(*Case) bool { return true })
-	case *Coalesce:
-		return matches(b, func(*Coalesce) bool { return true })
-	case *Quantified:
-		return matches(b, func(b *Quantified) bool { return a.Op == b.Op && a.All == b.All })
-	case *Subquery:
-		return matches(b, func(b *Subquery) bool { return a.Kind == b.Kind && a.Plan == b.Plan })
-	case *Grouping:
-		return matches(b, func(b *Grouping) bool { return slices.Equal(a.Keys, b.Keys) })
-	case *AggregateCall:
-		return matches(b, func(b *AggregateCall) bool {
-			return a.Func == b.Func && a.Distinct == b.Distinct && len(a.Args) == len(b.Args) &&
-				(a.Filter == nil) == (b.Filter == nil) && sameDirections(a.Order, b.Order) && sameWindow(a.Over, b.Over)
-		})
-	}
-	return false
-}
-
-func matches[E Expr](e Expr, test func(E) bool) bool {
-	typed, ok := e.(E)
-	return ok && test(typed)
-}
-
-// sameValue tells 1.0 from 1.00, which are equal but print differently.
-func sameValue(t types.Type, a, b types.Datum) bool {
-	if a == nil || b == nil {
-		return a == nil && b == nil
-	}
-	codec := t.Codec()
-	return bytes.Equal(codec.AppendBinary(nil, a), codec.AppendBinary(nil, b))
-}
-
-// sameFunction also knows the functions that the analyzer makes anew for each use of SQL syntax.
-func sameFunction(a, b *function.Function) bool {
-	return a == b || a.Kind == b.Kind && a.Name == b.Name && slices.Equal(a.Args, b.Args)
-}
-
-func sameDirections(a, b []SortKey) bool {
-	return slices.EqualFunc(a, b, func(a, b SortKey) bool { return a.Direction == b.Direction })
-}
-
-func sameWindow(a, b *WindowSpec) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	sameBound := func(a, b FrameBound) bool { return a.Side == b.Side && (a.Offset == nil) == (b.Offset == nil) }
-	return len(a.Partition) == len(b.Partition) && sameDirections(a.Order, b.Order) && a.Mode == b.Mode &&
-		sameBound(a.Start, b.Start) && sameBound(a.End, b.End) && a.Exclude == b.Exclude
 }
 
 // Comparison returns the test of an AnySubquery if it has SQL's own form: a value from outside,

@@ -42,6 +42,8 @@ type Binder struct {
 	owners map[plan.ColumnID]*level
 	// standIns names the columns that are text here and have another type in their source.
 	standIns map[plan.ColumnID]string
+	// tables are those that the statement has named so far.
+	tables map[string]plan.Table
 }
 
 type failure struct{ err error }
@@ -61,7 +63,7 @@ func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
 		}
 	}()
 	b.owners, b.left = map[plan.ColumnID]*level{}, budgetFor(unbound.Text)
-	b.standIns = map[plan.ColumnID]string{}
+	b.standIns, b.tables = map[plan.ColumnID]string{}, map[string]plan.Table{}
 	root := &scope{Binder: b, rules: overload.Rules{Registry: b.Functions}}
 	return root.statement(unbound.Tree.(*pg.Node)), nil
 }

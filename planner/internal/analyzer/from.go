@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"slices"
+	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
@@ -117,7 +118,16 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 	return r
 }
 
+// table gives the same table for each mention of a name, by which equal subqueries are known.
 func (s *scope) table(name []string, at int32) plan.Table {
+	key := strings.Join(name, "\x00")
+	if s.tables[key] == nil {
+		s.tables[key] = s.lookUpTable(name, at)
+	}
+	return s.tables[key]
+}
+
+func (s *scope) lookUpTable(name []string, at int32) plan.Table {
 	table, err := s.Tables.Table(s.Context, name)
 	if sqlerr.Is(err, sqlerr.UndefinedTable) || sqlerr.Is(err, sqlerr.InvalidCatalogName) {
 		if answer, ok := s.offer(&plan.UnresolvedTable{Name: name}, at).(*plan.ResolvedTable); ok {

@@ -235,6 +235,10 @@ func (g *grouper) rewrite(e plan.Expr) plan.Expr {
 		return g.column(typed, "column %q must appear in the GROUP BY clause or be used in an aggregate function")
 	}
 	if key := g.key(e); key != nil {
+		// PostgreSQL 16 runs the copy apart from the key, on whichever row of the group it has at hand.
+		if plan.HasSubquery(e) && !slices.ContainsFunc(g.common, func(key plan.Expr) bool { return plan.SameExpr(key, e) }) {
+			refuse(nil, "repeating a subquery that only some grouping sets have as a key")
+		}
 		return key
 	}
 	if subquery, ok := e.(*plan.Subquery); ok {

@@ -70,3 +70,20 @@ SELECT id, ARRAY(SELECT g FROM generate_series(1, 3000) g JOIN b.big ON big.id =
 SELECT md5(string_agg(x::text, ',' ORDER BY id)) FROM (SELECT id, ARRAY(SELECT generate_series(k, 1, -1)) AS x FROM b.big) y
 SELECT md5(string_agg(x, ',' ORDER BY id)) FROM (SELECT id, (SELECT string_agg(c, '-') FROM regexp_split_to_table(s, '') c) AS x FROM b.big) y
 SELECT md5(string_agg(x::text, ',' ORDER BY id)) FROM (SELECT id, (SELECT array_agg(g) FROM generate_series(k, 1, -1) g WHERE g NOT IN (SELECT id FROM a.u)) AS x FROM b.big) y
+
+-- Equal subqueries are one expression
+SELECT string_agg(DISTINCT (SELECT min(t.s) FROM a.t)::text, ',' ORDER BY (SELECT min(t.s) FROM a.t)::text) FROM b.v
+SELECT string_agg(DISTINCT (SELECT NULL::text FROM a.t)::text, ',' ORDER BY (SELECT NULL::text FROM a.t)::text DESC) FROM a.u
+SELECT 1 FROM b.v HAVING string_agg(DISTINCT (SELECT NULL::text FROM b.v w ORDER BY 1 LIMIT 1), ',' ORDER BY (SELECT NULL::text FROM b.v w ORDER BY 1 LIMIT 1) DESC) ~* 'é'
+SELECT array_agg(DISTINCT (SELECT max(s) FROM b.v WHERE v.i4 = t.i4) ORDER BY (SELECT max(v.s) FROM b.v WHERE i4 = t.i4) DESC) FROM a.t
+SELECT (SELECT count(*) FROM b.v WHERE v.i4 = t.i4), count(*) FROM a.t GROUP BY (SELECT count(*) FROM b.v WHERE v.i4 = t.i4)
+SELECT (SELECT count(*) FROM b.v WHERE v.i4 = t.i4) + 1, GROUPING((SELECT count(*) FROM b.v WHERE v.i4 = t.i4)) FROM a.t GROUP BY (SELECT count(*) FROM b.v WHERE v.i4 = t.i4)
+SELECT (SELECT u.i2), count(*) FROM a.u GROUP BY ROLLUP ((SELECT u.i2))
+SELECT i4 IN (SELECT i4 FROM b.v), count(*) FROM a.t GROUP BY i4 IN (SELECT i4 FROM b.v)
+SELECT DISTINCT EXISTS (SELECT FROM b.v WHERE v.id = t.id) FROM a.t ORDER BY EXISTS (SELECT FROM b.v WHERE v.id = t.id)
+SELECT DISTINCT ON ((SELECT ok FROM b.v WHERE v.id = t.id)) id FROM a.t ORDER BY (SELECT ok FROM b.v WHERE v.id = t.id), id
+SELECT DISTINCT ARRAY(WITH RECURSIVE r(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM r WHERE n < u.i2) SELECT n FROM r, generate_series(1, 2) GROUP BY ROLLUP (n) ORDER BY 1) FROM a.u ORDER BY ARRAY(WITH RECURSIVE r(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM r WHERE n < u.i2) SELECT n FROM r, generate_series(1, 2) GROUP BY ROLLUP (n) ORDER BY 1)
+SELECT DISTINCT nullif(random() * 0, 1) FROM a.u ORDER BY nullif(random() * 0, 1)
+SELECT DISTINCT (SELECT min(id) FROM a.t) FROM a.u ORDER BY (SELECT min(i4) FROM a.t)
+SELECT sum((SELECT max(id) FROM a.t)), sum((SELECT max(id) FROM a.u)), sum((SELECT id FROM a.t ORDER BY id LIMIT 1)), sum((SELECT id FROM a.t ORDER BY id DESC LIMIT 1)) FROM b.v
+SELECT sum((SELECT count(*) FROM a.t x JOIN a.u y ON x.i4 = y.i4)), sum((SELECT count(*) FROM a.t x LEFT JOIN a.u y ON x.i4 = y.i4)), sum((SELECT count(x.s) FROM a.t x JOIN a.t y ON x.id = y.id + 4)), sum((SELECT count(y.s) FROM a.t x JOIN a.t y ON x.id = y.id + 4)) FROM b.v
