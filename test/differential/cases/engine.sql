@@ -47,3 +47,19 @@ SELECT dt - 1 FROM a.edge WHERE id = 5
 -- Arrays and JSON
 SELECT ia[-1], ia[0], array_length(ia, 1), cardinality(ia), sa || 'x'::text FROM a.t
 SELECT js::jsonb, jb = '{"b": [1, 2], "a": 1}', jb > '10', js ->> 'b', json_build_object('$x', id) ->> '$x', jb @> '{"b": 1}' FROM a.t
+
+-- A sort keeps the sign of zero
+SELECT first_value(sa) OVER (ORDER BY f8, id), f8 FROM b.v
+SELECT f4, rank() OVER (ORDER BY f4) FROM a.t
+SELECT f8, count(*) OVER (PARTITION BY f8) FROM b.v
+SELECT f8, count(*) OVER (ORDER BY f8 RANGE 1 PRECEDING) FROM b.v
+SELECT f8, string_agg(s, '') OVER (PARTITION BY f8, id), sum(f8) OVER (ORDER BY f8, id) FROM b.v
+SELECT f8 FROM b.v ORDER BY f8, id
+SELECT f8 FROM b.v ORDER BY f8, id OFFSET 1
+SELECT DISTINCT ON (f8) f8, id FROM b.v ORDER BY f8, id DESC
+SELECT f4 FROM a.t INTERSECT ALL SELECT f4 FROM a.t
+SELECT f4 FROM a.t EXCEPT ALL SELECT f4 FROM b.v WHERE id = 1
+SELECT f4, iv FROM a.t UNION SELECT f4, iv FROM b.empty
+SELECT t.id, x.* FROM a.t, LATERAL (SELECT f8 FROM b.v WHERE v.id > t.id ORDER BY f8, id LIMIT 2) x
+SELECT v.f8, t.id FROM b.v JOIN a.t ON v.f8 < t.f8 AND v.id > t.id
+SELECT v.f8, t.f8 FROM b.v FULL JOIN a.t ON v.f8 = t.f8

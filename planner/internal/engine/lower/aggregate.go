@@ -29,6 +29,15 @@ func (a aggregator) window(name string, t types.Type, args ...plan.Expr) plan.Ex
 	return cast(call, t)
 }
 
+// countRows is count(*), which DuckDB makes negative for a frame that ends before it starts.
+func (a aggregator) countRows() plan.Expr {
+	count := a.call("count", bigint())
+	if a.over == nil {
+		return count
+	}
+	return native("greatest($1, 0)", bigint(), count)
+}
+
 // where returns an aggregator of those rows for which cond also holds.
 func (a aggregator) where(cond plan.Expr) aggregator {
 	if a.filter != nil {
@@ -104,7 +113,8 @@ func (l *lowerer) aggregate(n *plan.Aggregate) plan.Node {
 			emptySets++
 		}
 	}
-	if emptySets > 1 && len(plan.Outer(n)) > 0 {
+	correlated := l.isCorrelated(n)
+	if emptySets > 1 && correlated {
 		refuse("more than one empty grouping set in a correlated subquery across sources")
 	}
 	for _, o := range n.Outputs {
@@ -117,6 +127,9 @@ func (l *lowerer) aggregate(n *plan.Aggregate) plan.Node {
 			value = args.aggregateCall(o.Expr.(*plan.AggregateCall), aggregator{})
 		}
 		lowered.Outputs = append(lowered.Outputs, output(o.Column, value))
+	}
+	if correlated && (emptySets > 0 || len(n.Keys) == 0 && len(n.Outputs) > 0) {
+		return l.keepTotal(lowered)
 	}
 	return lowered
 }
@@ -135,8 +148,8 @@ func (a *arguments) aggregateCall(e *plan.AggregateCall, agg aggregator) plan.Ex
 func (a *arguments) nativeAggregate(e *plan.AggregateCall, agg aggregator) plan.Expr {
 	name, role := e.Func.Spellings[function.DuckDB], e.Func.Role
 	switch {
-	case len(e.Args) == 0 && name != "":
-		return agg.call(name, e.T)
+	case len(e.Args) == 0 && name == "count":
+		return agg.countRows()
 	case usesSums(e):
 		return a.fromSums(e, agg)
 	case name == "" && role == function.NoRole:

@@ -41,6 +41,17 @@ func (l *lowerer) key(e plan.Expr) plan.Expr {
 	return l.byteKey(e)
 }
 
+// sortKey is key for rows that DuckDB sorts, as it also does for a window.
+func (l *lowerer) sortKey(e plan.Expr) plan.Expr {
+	if _, constant := e.(*plan.Const); !constant && isFloat(e.Type()) {
+		// DuckDB rebuilds a column that is itself a key from the sorted bytes, in which -0 is 0.
+		return native("+($1)", e.Type(), e)
+	}
+	return l.key(e)
+}
+
+func isFloat(t types.Type) bool { return t.OID == types.Float4 || t.OID == types.Float8 }
+
 func (l *lowerer) byteKey(e plan.Expr) plan.Expr {
 	codec := e.Type().Codec()
 	return l.mapValue(e, types.Of(types.Bytea), func(d types.Datum) (types.Datum, error) { return codec.AppendKey(nil, d), nil })
@@ -57,7 +68,7 @@ func (l *lowerer) groupKey(e plan.Expr) plan.Expr {
 func (l *lowerer) sortKeys(keys []plan.SortKey) []plan.SortKey {
 	lowered := slices.Clone(keys)
 	for i, key := range keys {
-		lowered[i].Expr = l.key(l.expr(key.Expr))
+		lowered[i].Expr = l.sortKey(l.expr(key.Expr))
 	}
 	return lowered
 }

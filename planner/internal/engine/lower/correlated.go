@@ -42,6 +42,24 @@ func (l *lowerer) plainOuterJoin(n *plan.Join) *plan.Join {
 	return &plan.Join{Kind: n.Kind, Left: left, Right: right, Cond: plan.Substitute(n.Cond, carried)}
 }
 
+// isCorrelated reports whether a plan reads an enclosing query, even through a WITH query.
+func (l *lowerer) isCorrelated(n plan.Node) bool {
+	correlated := len(plan.Outer(n)) > 0
+	plan.Walk(n, func(n plan.Node) {
+		ref, ok := n.(*plan.CTERef)
+		correlated = correlated || ok && l.correlatedCTEs[ref.ID]
+	})
+	return correlated
+}
+
+// keepTotal keeps the row that a lowered, correlated aggregate gives for no input. DuckDB may take a row
+// of NULLs to be as good as none, unless the aggregate has a count. The filter only keeps that count in the SQL.
+func (l *lowerer) keepTotal(n *plan.Aggregate) plan.Node {
+	count := l.names.Output("count", aggregator{}.call("count", bigint()))
+	counted := &plan.Aggregate{Input: n.Input, Keys: n.Keys, Outputs: append(slices.Clip(n.Outputs), count), Sets: n.Sets}
+	return plan.Where(counted, native("(coalesce($1, 0) >= 0)", boolean(), count.Ref()))
+}
+
 // numberedLimit computes a limit that depends on an enclosing query, by numbering the rows.
 func (l *lowerer) numberedLimit(n *plan.Limit) plan.Node {
 	input, over := n.Input, wholeWindow()

@@ -31,8 +31,8 @@ func (a *arguments) frame(spec *plan.WindowSpec) {
 	}
 	key := a.column(spec.Order[0].Expr)
 	t := key.Type()
-	if t.OID == types.Float4 || t.OID == types.Float8 {
-		spec.Order[0].Expr = cast(key, types.Of(types.Float8))
+	if isFloat(t) {
+		spec.Order[0].Expr = a.sortKey(cast(key, types.Of(types.Float8)))
 		return
 	}
 	line := numberLine{clock: t.OID == types.Time}
@@ -59,6 +59,29 @@ func (a *arguments) frame(spec *plan.WindowSpec) {
 			bound.Offset = hugeint(a.mapValue(bound.Offset, lineType(), line.place))
 		}
 	}
+}
+
+// overFrame lowers a call over a lowered window. Under EXCLUDE TIES, DuckDB puts a row back
+// even into a frame that never held the current one. Such a frame must exclude the whole group instead.
+func overFrame(spec plan.WindowSpec, call func(aggregator) plan.Expr) plan.Expr {
+	excluding := func(what plan.FrameExclusion) aggregator {
+		over := spec
+		over.Exclude = what
+		return aggregator{over: &over}
+	}
+	beyond := func(bound plan.FrameBound, side plan.FrameSide) bool {
+		return bound.Side == side && !plan.SameExpr(bound.Offset, plan.Int(0))
+	}
+	switch {
+	case spec.Exclude != plan.ExcludeTies || !beyond(spec.Start, plan.Following) && !beyond(spec.End, plan.Preceding):
+		return call(excluding(spec.Exclude))
+	case spec.Mode != plan.FrameRange:
+		return call(excluding(plan.ExcludeGroup))
+	}
+	// An offset does not move every key, such as NULL or infinity, so each row must look for its peers in its frame.
+	all, others := excluding("").countRows(), excluding(plan.ExcludeGroup).countRows()
+	inside, outside := call(excluding(plan.ExcludeTies)), call(excluding(plan.ExcludeGroup))
+	return native("(CASE WHEN $1 > $2 THEN $3 ELSE $4 END)", inside.Type(), all, others, inside, outside)
 }
 
 func valueOf(constant plan.Expr) types.Datum { return constant.(*plan.Const).Value }

@@ -104,7 +104,7 @@ func (l *lowerer) boxCorrelations(n plan.Node) plan.Node {
 		}
 		var boxes []plan.Output
 		for _, c := range input.Columns() {
-			if correlated[c.ID] && (volatile || c.Type.OID == types.Float4 || c.Type.OID == types.Float8) {
+			if correlated[c.ID] && (volatile || isFloat(c.Type)) {
 				fields := []plan.Expr{c.Ref()}
 				if volatile {
 					fields = append(fields, serialNumber())

@@ -80,6 +80,8 @@ type lowerer struct {
 	// held is the type in which each column is held.
 	held map[plan.ColumnID]types.Type
 	ctes map[plan.CTEID][]plan.Column
+	// correlatedCTEs are the WITH queries that read an enclosing query.
+	correlatedCTEs map[plan.CTEID]bool
 	// hopeful is Compile's argument. summing says that an aggregate's arguments are being lowered.
 	hopeful, summing bool
 	// orderSeen says that an aggregate above shows the order of the rows being lowered.
@@ -103,7 +105,7 @@ func Compile(root plan.Node, scope eval.Scope, hopeful bool) (_ *Program, err er
 	}()
 	l := &lowerer{
 		scope: scope, dialect: dialect.DuckDB(), names: plan.NamerAfter(root), hopeful: hopeful,
-		held: map[plan.ColumnID]types.Type{}, ctes: map[plan.CTEID][]plan.Column{},
+		held: map[plan.ColumnID]types.Type{}, ctes: map[plan.CTEID][]plan.Column{}, correlatedCTEs: map[plan.CTEID]bool{},
 	}
 	result := &plan.Project{Input: l.node(root)}
 	for _, c := range root.Columns() {

@@ -66,7 +66,7 @@ func (l *lowerer) lowerNode(n plan.Node) plan.Node {
 		return l.setOp(n)
 	case *plan.With:
 		def := l.positional(n.Def, nil)
-		l.ctes[n.ID] = def.Columns()
+		l.ctes[n.ID], l.correlatedCTEs[n.ID] = def.Columns(), l.isCorrelated(n.Def)
 		return &plan.With{ID: n.ID, Def: def, Body: l.node(n.Body)}
 	case *plan.Recursive:
 		return l.recursive(n)

@@ -27,7 +27,9 @@ func (l *lowerer) setOp(n *plan.SetOp) plan.Node {
 	if n.Kind == plan.Union && n.All && l.orderSeen {
 		return l.inTurn(lowered)
 	}
-	if n.Kind == plan.Union && n.All || !slices.ContainsFunc(shared, needsGroupKey) {
+	// For INTERSECT ALL and EXCEPT ALL, DuckDB sorts by the columns themselves: see sortKey.
+	byKeys := slices.ContainsFunc(shared, needsGroupKey) || n.All && slices.ContainsFunc(shared, isFloat)
+	if n.Kind == plan.Union && n.All || !byKeys {
 		return lowered
 	}
 	return l.setOpByKeys(lowered)
@@ -57,10 +59,7 @@ func (l *lowerer) setOpByKeys(n *plan.SetOp) plan.Node {
 		tag := l.names.Output("second", plan.Bool(i > 0 && n.Kind != plan.Union))
 		all.Inputs = append(all.Inputs, &plan.Project{Input: input, Outputs: append(plan.PassThrough(input.Columns()), tag)})
 	}
-	var keys []plan.Expr
-	for _, c := range n.Cols {
-		keys = append(keys, l.groupKey(c.Ref()))
-	}
+	keys := l.partitionKeys(n.Cols)
 	number := l.names.Output("number", aggregator{over: wholeWindow(append(slices.Clip(keys), second.Ref())...)}.window("row_number", bigint()))
 	others := l.names.Output("others", aggregator{over: wholeWindow(keys...), filter: second.Ref()}.call("count", bigint()))
 	kept := map[plan.SetOpKind]map[bool]string{
@@ -81,10 +80,7 @@ func (l *lowerer) recursive(n *plan.Recursive) plan.Node {
 		return lowered
 	}
 	// DuckDB drops a row that has the same bytes as an earlier one. That is right unless two rows that it kept are equal.
-	var keys []plan.Expr
-	for _, c := range n.Cols {
-		keys = append(keys, l.groupKey(c.Ref()))
-	}
+	keys := l.partitionKeys(n.Cols)
 	copies := l.names.Output("copies", aggregator{over: wholeWindow(keys...)}.call("count", bigint()))
 	alone := l.mapValue(copies.Ref(), boolean(), func(d types.Datum) (types.Datum, error) {
 		if d != int64(1) {
@@ -93,6 +89,18 @@ func (l *lowerer) recursive(n *plan.Recursive) plan.Node {
 		return true, nil
 	})
 	return plan.Where(&plan.Window{Input: lowered, Outputs: []plan.Output{copies}}, alone)
+}
+
+// partitionKeys returns what a window is partitioned by to bring together the rows that are equal in lowered columns.
+func (l *lowerer) partitionKeys(columns []plan.Column) (keys []plan.Expr) {
+	for _, c := range columns {
+		if isFloat(c.Type) {
+			keys = append(keys, l.sortKey(c.Ref()))
+		} else {
+			keys = append(keys, l.groupKey(c.Ref()))
+		}
+	}
+	return keys
 }
 
 // wholeWindow is a window whose frame is the whole partition.

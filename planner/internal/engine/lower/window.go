@@ -20,7 +20,7 @@ func (l *lowerer) window(n *plan.Window) plan.Node {
 	keyOf := func(e plan.Expr) plan.Expr {
 		i := slices.IndexFunc(keys, func(known plan.Output) bool { return plan.SameExpr(known.Expr, e) })
 		if i < 0 {
-			key := l.names.Output("key", l.key(l.expr(e)))
+			key := l.names.Output("key", l.sortKey(l.expr(e)))
 			args.project.Outputs = append(args.project.Outputs, key)
 			i, keys = len(keys), append(keys, plan.Output{Column: key.Column, Expr: e})
 		}
@@ -38,12 +38,12 @@ func (l *lowerer) window(n *plan.Window) plan.Node {
 				spec.Order[i].Expr = keyOf(key.Expr)
 			}
 		}
-		var value plan.Expr
-		if call.Func.Kind == function.Window {
-			value = args.windowFunction(call, aggregator{over: &spec})
-		} else {
-			value = args.aggregateCall(call, aggregator{over: &spec})
-		}
+		value := overFrame(spec, func(agg aggregator) plan.Expr {
+			if call.Func.Kind == function.Window {
+				return args.windowFunction(call, agg)
+			}
+			return args.aggregateCall(call, agg)
+		})
 		lowered.Outputs = append(lowered.Outputs, output(o.Column, value))
 	}
 	l.InOrder = true
