@@ -30,7 +30,23 @@ func (f *folder) node(n plan.Node) plan.Node {
 			}
 		}
 	}
+	if aggregate, ok := n.(*plan.Aggregate); ok && f.err == nil {
+		f.err = checkGroupingSets(aggregate)
+	}
 	return n
+}
+
+// checkGroupingSets refuses a folded key that is the same in every row, if some set lacks it. In that set's rows
+// PostgreSQL 16 shows NULL or the value, as its plan falls: it takes a constant to be the same above the grouping too.
+func checkGroupingSets(n *plan.Aggregate) error {
+	for _, key := range n.Keys {
+		lacking := slices.ContainsFunc(n.Sets, func(set []plan.ColumnID) bool { return !slices.Contains(set, key.ID) })
+		if lacking && !isNull(key.Expr) && !plan.IsVolatile(key.Expr) && !plan.Reads(key.Expr).Overlaps(plan.SetOf(n.Input.Columns())) {
+			return sqlerr.Unsupported("a constant as a key of only some grouping sets").
+				WithHint("Select the constant in a subquery in FROM, and group by that column.")
+		}
+	}
+	return nil
 }
 
 // CheckLimit refuses a negative LIMIT or OFFSET.

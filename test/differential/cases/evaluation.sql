@@ -18,7 +18,7 @@ select (select sum(n)) from generate_series(1,3) n
 select n from generate_series(1,3) n group by n having (select max(n)) > 1 order by 1
 select 1 from generate_series(1,3) having true
 select count(*) from generate_series(1,0) group by grouping sets ((),())
-select 1 a, count(*) from generate_series(1,3) group by rollup(1) order by 1
+select 1 a, count(*) from generate_series(1,3) group by rollup(1) order by 1 -- refused
 select from generate_series(1,3) union select
 select count(*) from (select from generate_series(1,3) intersect all select from generate_series(1,2)) t
 select (1,2) in (select 1, null::int), (1,2) not in (select 2, null::int), (1,2) < all (select 1, 3), (1,2) = (select 1, 2), (1,2) = (select 1, 2 where false)

@@ -54,3 +54,23 @@ SELECT id, count(*) OVER (ORDER BY n RANGE 1 PRECEDING) FROM a.t -- may be refus
 SELECT ok, sum(sum(i4)) OVER (ORDER BY ok), count(*) FILTER (WHERE ok) OVER () FROM a.t GROUP BY ok
 SELECT * FROM (SELECT id, row_number() OVER (PARTITION BY k ORDER BY s DESC, id) AS r FROM b.big) x WHERE r <= 2
 SELECT id, sum(f8 / 3) OVER (ORDER BY id), avg(d) OVER (ORDER BY id ROWS 99 PRECEDING), min(s) OVER (PARTITION BY k) FROM b.big
+
+-- A correlated aggregate has its total even without rows
+SELECT NULL::date FROM a.t t1 JOIN LATERAL ((SELECT t1.u, true FROM a.t t2 WHERE ROW(t1.s, t1.vc)::text LIKE '' GROUP BY CUBE (t2.dt)) UNION (SELECT * FROM (VALUES (t1.u, NULL::bool)) v3)) q ON true
+SELECT u.id, x.* FROM a.u, LATERAL (SELECT v.ok FROM b.v WHERE v.i8 = u.i8 GROUP BY ROLLUP (v.ok) UNION ALL SELECT true) x
+SELECT u.id, x.* FROM a.u, LATERAL (SELECT max(v.id) FROM b.v WHERE v.i8 = u.i8 UNION ALL SELECT 9) x
+SELECT u.id, x.* FROM a.u, LATERAL (SELECT 9 UNION ALL SELECT 1 FROM b.v WHERE v.i8 = u.i8 GROUP BY ()) x
+SELECT u.id, x.* FROM a.u, LATERAL (SELECT NULL EXCEPT SELECT max(v.id) FROM b.v WHERE v.i8 = u.i8) x
+SELECT u.id, (SELECT one.id FROM a.one, (SELECT max(v.id) FROM b.v WHERE v.i8 = u.i8) x(m) WHERE m IS NULL) FROM a.u
+SELECT u.id, (SELECT sum(one.id) FROM a.one, (SELECT FROM b.v WHERE v.i8 = u.i8 GROUP BY ROLLUP (v.ok)) x) FROM a.u
+SELECT u.id, x.* FROM a.u, LATERAL (WITH c AS (SELECT id FROM b.v WHERE v.i8 = u.i8) SELECT max(id) FROM c UNION ALL SELECT min(id) FROM c) x
+
+-- Whether PostgreSQL 16 shows a constant key as NULL depends on its plan
+SELECT 0::int8 FROM a.t GROUP BY CUBE (0::int8) EXCEPT SELECT id FROM b.w -- refused
+SELECT coalesce('1e10'::float8, f8) + 0::float8 FROM b.v GROUP BY ROLLUP (coalesce('1e10'::float8, f8)) -- refused
+SELECT DISTINCT 'x' FROM a.u GROUP BY ROLLUP (1) -- refused
+SELECT u.id, x.* FROM a.u, LATERAL (SELECT DISTINCT u.i2 FROM b.v GROUP BY ROLLUP (u.i2)) x -- refused
+SELECT (SELECT u.i2) + 1 FROM a.u GROUP BY ROLLUP ((SELECT u.i2)) -- refused
+SELECT DISTINCT k, k + 1 FROM (SELECT 7 AS k FROM a.u) x GROUP BY ROLLUP (k) EXCEPT SELECT id, id FROM b.w
+SELECT 'x' AS k, i2, count(*) FROM a.u GROUP BY k, ROLLUP (i2)
+SELECT NULL::int, count(*) FROM a.u GROUP BY ROLLUP (1)
