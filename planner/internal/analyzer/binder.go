@@ -45,6 +45,8 @@ type Binder struct {
 	owners map[plan.ColumnID]*level
 	// standIns names the columns that are text here and have another type in their source.
 	standIns map[plan.ColumnID]string
+	// tables are those that the statement has named so far.
+	tables map[string]plan.Table
 
 	// text is the SQL being bound, and scanned its tokens once they have been needed.
 	text    string
@@ -81,6 +83,7 @@ func (b *Binder) binding(text string, bind func(root *scope)) (err error) {
 	}()
 	b.text, b.scanned, b.left = text, nil, budgetFor(text)
 	b.owners, b.standIns = map[plan.ColumnID]*level{}, map[plan.ColumnID]string{}
+	b.tables = map[string]plan.Table{}
 	bind(&scope{Binder: b, rules: overload.Rules{Registry: b.Functions}})
 	return nil
 }
