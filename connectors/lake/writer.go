@@ -30,7 +30,7 @@ func Create(path string, columns []Column, durable bool) *Writer {
 	w := &Writer{batches: make(chan arrow.RecordBatch, backlog), done: make(chan error, 1)}
 	go func() {
 		err := w.write(path, columns, durable)
-		for range w.batches { //nolint:revive // after a failure, Append must not block
+		for range w.batches { // after a failure, Append must not block
 		}
 		w.done <- err
 	}()

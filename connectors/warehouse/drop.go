@@ -47,10 +47,11 @@ func (op *operation) droppable(s *ddl.Drop, name plan.TableName) (target, error)
 	t := op.find(name)
 	if t.object == nil {
 		missing := sqlerr.New(sqlerr.UndefinedTable, "%s %q does not exist", noun(s.Kind), name.Table)
+		if s.Kind == ddl.Index {
+			missing.Code = sqlerr.UndefinedObject
+		}
 		if s.Kind == ddl.Schema {
 			missing = missingSchema(name.Namespace)
-		} else if s.Kind == ddl.Index {
-			missing.Code = sqlerr.UndefinedObject
 		}
 		if !s.IfExists {
 			return t, missing
