@@ -87,3 +87,14 @@ SELECT DISTINCT nullif(random() * 0, 1) FROM a.u ORDER BY nullif(random() * 0, 1
 SELECT DISTINCT (SELECT min(id) FROM a.t) FROM a.u ORDER BY (SELECT min(i4) FROM a.t)
 SELECT sum((SELECT max(id) FROM a.t)), sum((SELECT max(id) FROM a.u)), sum((SELECT id FROM a.t ORDER BY id LIMIT 1)), sum((SELECT id FROM a.t ORDER BY id DESC LIMIT 1)) FROM b.v
 SELECT sum((SELECT count(*) FROM a.t x JOIN a.u y ON x.i4 = y.i4)), sum((SELECT count(*) FROM a.t x LEFT JOIN a.u y ON x.i4 = y.i4)), sum((SELECT count(x.s) FROM a.t x JOIN a.t y ON x.id = y.id + 4)), sum((SELECT count(y.s) FROM a.t x JOIN a.t y ON x.id = y.id + 4)) FROM b.v
+
+-- A WITH query that reads an enclosing query
+SELECT t1.id, q.* FROM b.v t1, LATERAL (WITH w AS (SELECT id, i4, i2 FROM a.u WHERE u.id <= t1.id) SELECT * FROM w x WHERE NOT EXISTS (SELECT FROM w y WHERE y.i4 > x.i4)) q -- may be refused
+SELECT t1.id, q.* FROM b.v t1, LATERAL (WITH w AS (SELECT id, i4, i2 FROM a.u WHERE u.id <= t1.id) SELECT * FROM w x WHERE EXISTS (SELECT FROM w y WHERE x.i4 > 1)) q -- may be refused
+SELECT t1.id, q.* FROM b.v t1, LATERAL (WITH w AS (SELECT DISTINCT ON (i4) id, i4, i2 FROM a.u WHERE u.id <= t1.id ORDER BY i4, id) SELECT * FROM w x WHERE NOT EXISTS (SELECT FROM w y WHERE x.i4 > 1)) q -- may be refused
+SELECT t1.id, q.* FROM b.v t1, LATERAL (WITH w AS (SELECT id, i4, i2 FROM a.u WHERE u.id <= t1.id) SELECT *, (SELECT max(y.i4) FROM w y WHERE y.id < x.id) FROM w x) q -- may be refused
+SELECT t1.id, q.* FROM b.v t1, LATERAL (WITH w AS (SELECT id, i4, i2 FROM a.u WHERE u.id <= t1.id) SELECT * FROM w x JOIN w y ON x.id < y.id) q
+SELECT t1.id, (WITH w AS (SELECT id, i4 FROM a.u WHERE u.id <= t1.id) SELECT count(*) FROM w x WHERE i4 >= (SELECT avg(i4) FROM w)) FROM b.v t1
+SELECT t1.id, q.* FROM b.v t1, LATERAL (WITH w AS (SELECT id, ok FROM a.u WHERE u.id <= t1.id) SELECT id FROM w x WHERE NOT EXISTS (SELECT FROM w y WHERE x.ok)) q -- may be refused
+SELECT t1.id, q.* FROM b.v t1, LATERAL (WITH w AS (SELECT id, ok FROM a.u WHERE u.ok = t1.ok) SELECT id FROM w x WHERE NOT EXISTS (SELECT FROM w y WHERE x.ok)) q -- may be refused
+SELECT t1.id, q.* FROM b.v t1, LATERAL (WITH w AS (SELECT id, i4 FROM a.u WHERE u.id <= t1.id) SELECT * FROM w x, LATERAL (SELECT y.i4 FROM w y WHERE y.id < x.id ORDER BY y.id LIMIT 1) z) q -- may be refused

@@ -52,6 +52,31 @@ func (l *lowerer) isCorrelated(n plan.Node) bool {
 	return correlated
 }
 
+// checkCorrelatedReaders refuses a correlated WITH query that a further correlated subquery reads,
+// where DuckDB mistakes one column for another.
+func checkCorrelatedReaders(with *plan.With) {
+	reads := func(nested plan.Node) plan.Node {
+		plan.Walk(nested, func(n plan.Node) {
+			if ref, ok := n.(*plan.CTERef); ok && ref.ID == with.ID {
+				refuse("a WITH query across sources that reads an enclosing query and is read by another correlated subquery")
+			}
+		})
+		return nested
+	}
+	ifCorrelated := func(nested plan.Node) plan.Node {
+		if len(plan.Outer(nested)) > 0 {
+			reads(nested)
+		}
+		return nested
+	}
+	plan.Walk(with.Body, func(n plan.Node) {
+		plan.MapExprs(n, func(e plan.Expr) plan.Expr { return plan.MapSubqueries(e, ifCorrelated) })
+		if join, ok := n.(*plan.Join); ok && (join.IsLateral() || join.Kind == plan.SemiJoin || join.Kind == plan.AntiJoin) {
+			reads(join.Right)
+		}
+	})
+}
+
 // keepTotal keeps the row that a lowered, correlated aggregate gives for no input. DuckDB may take a row
 // of NULLs to be as good as none, unless the aggregate has a count. The filter only keeps that count in the SQL.
 func (l *lowerer) keepTotal(n *plan.Aggregate) plan.Node {

@@ -67,6 +67,9 @@ func (l *lowerer) lowerNode(n plan.Node) plan.Node {
 	case *plan.With:
 		def := l.positional(n.Def, nil)
 		l.ctes[n.ID], l.correlatedCTEs[n.ID] = def.Columns(), l.isCorrelated(n.Def)
+		if l.correlatedCTEs[n.ID] {
+			checkCorrelatedReaders(n)
+		}
 		return &plan.With{ID: n.ID, Def: def, Body: l.node(n.Body)}
 	case *plan.Recursive:
 		return l.recursive(n)
