@@ -16,6 +16,9 @@ func (op *operation) alterTable(s *ddl.AlterTable) error {
 		return err
 	}
 	for _, change := range s.Changes {
+		if _, sets := change.(*ddl.SetColumnDefault); sets && t.kind() == ddl.View {
+			return sqlerr.Unsupported("a default for a column of a view")
+		}
 		if _, anyKind := change.(*ddl.SetOwner); t.kind() != ddl.Table && !anyKind {
 			return t.unfit("ALTER action %s cannot be performed on relation %q", change.Action(), s.Name.Table)
 		}

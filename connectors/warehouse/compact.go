@@ -67,7 +67,7 @@ func (t *transaction) compactChanged(ctx context.Context, d *draft) {
 		}
 	}
 	for _, oid := range slices.Compact(tables) {
-		if *d = d.on(*t.house.committed.Load()); len(untidy(d.segments(oid))) == 0 || !t.locks.Try(objectKey(oid), lock.AddKeys) {
+		if *d = d.on(*t.house.committed.Load()); len(untidy(d.segments(oid))) == 0 || !t.locks.Try(objectKey(oid), lock.KeepKeys) {
 			continue
 		}
 		op := &operation{draft: d.on(*t.house.committed.Load()), ctx: ctx, tx: t}
@@ -103,9 +103,6 @@ func (op *operation) compact(table *object, runs [][]*segment) (err error) {
 
 // vacuum rewrites every segment that has deleted rows or dropped columns, and packs neighbours as far as they fit.
 func (op *operation) vacuum(table *object) error {
-	if err := op.lock(table, lock.AddKeys); err != nil {
-		return err
-	}
 	var runs [][]*segment
 	var rows, bytes int64
 	for _, s := range op.segments(table.OID) {

@@ -179,7 +179,7 @@ func (op *operation) save(o *object) error {
 	for _, oid := range o.uses() {
 		used := op.object(oid)
 		switch {
-		case before != nil && slices.Contains(before.uses(), oid):
+		case before != nil && before.Query == o.Query && slices.Contains(before.uses(), oid): // a new query may read more columns
 		case used == nil:
 			return sqlerr.New(sqlerr.UndefinedTable, "could not open relation with OID %d", oid)
 		case used.temporary && !o.temporary:

@@ -154,14 +154,19 @@ func (w *writer) watchForeignKeys(intent catalog.Intent) error {
 	return nil
 }
 
+// settleForeignKeys runs the checks and reactions, or leaves that to the writer whose cascade this is. As in PostgreSQL,
+// those that a cascade causes wait for all earlier ones, which may remove the rows that they would object to.
 func (w *writer) settleForeignKeys() error {
+	op := w.op
+	cascading := len(op.unsettled) > 0
 	for _, child := range w.children {
-		if err := child.settle(); err != nil {
-			return err
-		}
+		op.unsettled = append(op.unsettled, child.settle)
 	}
 	for _, parent := range w.parents {
-		if err := parent.settle(); err != nil {
+		op.unsettled = append(op.unsettled, parent.settle)
+	}
+	for ; !cascading && len(op.unsettled) > 0; op.unsettled = op.unsettled[1:] {
+		if err := op.unsettled[0](); err != nil {
 			return err
 		}
 	}

@@ -39,7 +39,9 @@ func (op *operation) addIndex(table *object, s *ddl.CreateIndex, constraint ddl.
 		if constraint == ddl.PrimaryKey {
 			labels = nil
 		}
-		x.Name = chooseName(table.Name, labels, suffix, func(name string) bool { return op.named(table.Schema, name) != nil || table.constraint(name) != nil })
+		x.Name = chooseName(table.Name, labels, suffix, func(name string) bool {
+			return op.named(table.Schema, name) != nil || constraint != "" && op.hasConstraint(table.Schema, name)
+		})
 	}
 	if err := op.claim(table.Schema, x.Name); err != nil {
 		return err

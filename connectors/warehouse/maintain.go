@@ -1,6 +1,8 @@
 package warehouse
 
 import (
+	"slices"
+
 	"github.com/pgweir/pgweir/connectors/warehouse/internal/lock"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -21,8 +23,22 @@ func (op *operation) vacuumTables(s *ddl.Vacuum) error {
 		}
 	}
 	// Every lock comes first, so that no file is written for a statement that has to start again.
-	if err := op.lockAll(tables, lock.AddKeys); err != nil {
-		return err
+	// A wait for one would hold up the writers of all the others.
+	held := op.tx.locks.Count()
+	tables = slices.DeleteFunc(tables, func(o *object) bool {
+		if !o.holdsRows() {
+			return true
+		}
+		busy := !op.tx.locks.Try(o.key(), lock.KeepKeys)
+		if busy {
+			op.notice(sqlerr.LockNotAvailable, "skipping vacuum of %q --- lock not available", o.Name)
+		}
+		return busy
+	})
+	if op.tx.locks.Count() > held {
+		if err := op.gainedLock(); err != nil {
+			return err
+		}
 	}
 	for _, table := range tables {
 		if err := op.vacuum(table); err != nil {

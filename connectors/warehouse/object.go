@@ -162,20 +162,28 @@ func (o *object) primaryKey() *index {
 
 func (o *object) keyed() bool { return o.findIndex(func(x index) bool { return x.Unique }) != nil }
 
-// constraint returns the label of a constraint of any kind, or nil.
-func (o *object) constraint(name string) *label {
+// constraints returns the labels of those of every kind.
+func (o *object) constraints() (labels []*label) {
 	for i := range o.Checks {
-		if o.Checks[i].Name == name {
-			return &o.Checks[i].label
-		}
+		labels = append(labels, &o.Checks[i].label)
 	}
 	for i := range o.ForeignKeys {
-		if o.ForeignKeys[i].Name == name {
-			return &o.ForeignKeys[i].label
+		labels = append(labels, &o.ForeignKeys[i].label)
+	}
+	for i := range o.Indexes {
+		if o.Indexes[i].Constraint != "" {
+			labels = append(labels, &o.Indexes[i].label)
 		}
 	}
-	if x := o.indexNamed(name); x != nil && x.Constraint != "" {
-		return &x.label
+	return labels
+}
+
+// constraint returns the label of a constraint of any kind, or nil.
+func (o *object) constraint(name string) *label {
+	for _, c := range o.constraints() {
+		if c.Name == name {
+			return c
+		}
 	}
 	return nil
 }

@@ -1,8 +1,10 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -19,6 +21,8 @@ type operation struct {
 	tx   *transaction
 	// notices wait for the end, since a stale statement runs again.
 	notices []*sqlerr.Error
+	// unsettled are the checks and reactions of foreign keys that have yet to run.
+	unsettled []func() error
 }
 
 func (v *view) begin(ctx context.Context, work catalog.Work) (*operation, error) {
@@ -47,10 +51,28 @@ func (op *operation) lock(o *object, mode lock.Mode) error {
 	return op.lockKey(o.key(), mode)
 }
 
-// lockAll takes all the locks before it says that the view is stale, so that the statement starts again only once.
-func (op *operation) lockAll(objects []*object, mode lock.Mode) (err error) {
-	for _, o := range objects {
-		if failure := op.lock(o, mode); errors.Is(failure, catalog.ErrStale) {
+// need is a lock that a statement has to take.
+type need struct {
+	object *object
+	mode   lock.Mode
+}
+
+func (op *operation) lockAll(objects []*object, mode lock.Mode) error {
+	needs := make([]need, len(objects))
+	for i, o := range objects {
+		needs[i] = need{o, mode}
+	}
+	return op.lockEach(needs)
+}
+
+// lockEach takes locks in the one order that keeps two statements from deadlock: by oid, and the strongest first.
+// It takes all before it says that the view is stale, so that the statement starts again only once.
+func (op *operation) lockEach(needs []need) (err error) {
+	slices.SortFunc(needs, func(a, b need) int {
+		return cmp.Or(cmp.Compare(a.object.OID, b.object.OID), cmp.Compare(b.mode, a.mode))
+	})
+	for _, n := range needs {
+		if failure := op.lock(n.object, n.mode); errors.Is(failure, catalog.ErrStale) {
 			err = failure
 		} else if failure != nil {
 			return failure
@@ -68,12 +90,17 @@ func (op *operation) lockKey(key string, mode lock.Mode) error {
 	}
 	taken, err := op.tx.locks.Acquire(ctx, key, mode)
 	if taken {
-		op.tx.version++
-		if *op.tx.house.committed.Load() != op.base {
-			return catalog.ErrStale
-		}
+		return op.gainedLock()
 	}
 	return err
+}
+
+// gainedLock returns ErrStale if another transaction has committed since the view was taken.
+func (op *operation) gainedLock() error {
+	if op.tx.version++; *op.tx.house.committed.Load() != op.base {
+		return catalog.ErrStale
+	}
+	return nil
 }
 
 func (op *operation) newOID() uint32 { return op.tx.house.lastOID.Add(1) }

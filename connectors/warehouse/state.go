@@ -23,6 +23,8 @@ const (
 	counterPrefix = "c/"
 	namePrefix    = "n/"
 	userPrefix    = "u/"
+	// Two tables may have constraints of one name, so the table's oid follows.
+	constraintPrefix = "k/"
 )
 
 func hex(oid uint32) string { return strconv.FormatUint(1<<32|uint64(oid), 16)[1:] }
@@ -31,12 +33,19 @@ func objectKey(oid uint32) string               { return objectPrefix + hex(oid)
 func counterKey(oid uint32) string              { return counterPrefix + hex(oid) }
 func nameKey(schema uint32, name string) string { return namePrefix + hex(schema) + name }
 
+func constraintKey(schema uint32, name string) string {
+	return constraintPrefix + hex(schema) + name + "\x00"
+}
+
 func (o *object) key() string { return objectKey(o.OID) }
 
 func (o *object) aliases() []string {
 	keys := []string{nameKey(o.Schema, o.Name)}
 	for _, x := range o.Indexes {
 		keys = append(keys, nameKey(o.Schema, x.Name))
+	}
+	for _, c := range o.constraints() {
+		keys = append(keys, constraintKey(o.Schema, c.Name)+hex(o.OID))
 	}
 	for _, used := range o.uses() {
 		keys = append(keys, userPrefix+hex(used)+hex(o.OID))
@@ -103,6 +112,11 @@ func (s state) object(oid uint32) *object {
 func (s state) named(schema uint32, name string) *object {
 	o, _ := s.get(nameKey(schema, name)).(*object)
 	return o
+}
+
+// hasConstraint reports whether a table of the schema has a constraint of that name, which a generated name avoids.
+func (s state) hasConstraint(schema uint32, name string) bool {
+	return list[*object](s, constraintKey(schema, name)) != nil
 }
 
 // members returns a schema's objects, oldest first.

@@ -34,6 +34,9 @@ type writer struct {
 type writtenKey struct {
 	*uniqueKey
 	added *keyMap
+	// next is the key of the row that is being added, if the index applies to that.
+	next    digest
+	applies bool
 }
 
 // statementWriter is the writer of a statement's own target.
@@ -42,7 +45,7 @@ type statementWriter struct{ *writer }
 func (t *table) Change(ctx context.Context, work catalog.Work, intent catalog.Intent) (catalog.RowWriter, error) {
 	op, err := t.view.begin(ctx, work)
 	if err == nil {
-		err = op.lockForChange(t.object, intent, map[uint32]bool{})
+		err = op.lockEach(op.locksForChange(t.object, intent, map[uint32]bool{}))
 	}
 	if err != nil {
 		return nil, err
@@ -62,40 +65,32 @@ func (w statementWriter) Finish() error {
 	return err
 }
 
-// lockForChange takes every lock that a change and its cascades may need, so that nothing is stale once rows move.
-func (op *operation) lockForChange(table *object, intent catalog.Intent, seen map[uint32]bool) error {
+// locksForChange returns every lock that a change and its cascades may need, so that nothing is stale once rows move.
+func (op *operation) locksForChange(table *object, intent catalog.Intent, seen map[uint32]bool) []need {
 	mode := lock.Use
-	if intent.Updates || intent.Deletes {
+	switch changesKey := func(x index) bool { return x.Unique && table.assigns(intent, table.ordinals(x.reads())) }; {
+	case intent.Deletes || table.findIndex(changesKey) != nil:
 		mode = lock.Change
-	} else if table.keyed() {
-		mode = lock.AddKeys
+	case intent.Updates || table.keyed():
+		mode = lock.KeepKeys
 	}
-	if err := op.lock(table, mode); err != nil {
-		return err
-	}
+	needs := []need{{table, mode}}
 	for _, key := range table.ForeignKeys {
 		if intent.Inserts || table.assigns(intent, table.ordinalsOf(key.Columns)) {
-			if err := op.lock(op.object(key.Parent), lock.Refer); err != nil {
-				return err
-			}
+			needs = append(needs, need{op.object(key.Parent), lock.Refer})
 		}
 	}
 	for _, link := range op.referrers(table) {
-		if !link.affectedBy(table, intent) {
-			continue
-		}
-		var err error
-		if !link.changesChild() {
-			err = op.lock(link.child, lock.Use)
-		} else if !seen[link.OID] {
+		switch {
+		case !link.affectedBy(table, intent):
+		case !link.changesChild():
+			needs = append(needs, need{link.child, lock.Use})
+		case !seen[link.OID]:
 			seen[link.OID] = true
-			err = op.lockForChange(link.child, link.intent(), seen)
-		}
-		if err != nil {
-			return err
+			needs = append(needs, op.locksForChange(link.child, link.intent(), seen)...)
 		}
 	}
-	return nil
+	return needs
 }
 
 // assigns reports whether an update may change one of these columns.
@@ -172,6 +167,22 @@ func (w *writer) delete(at plan.Position) {
 }
 
 func (w *writer) add(row []types.Datum) error {
+	for _, key := range w.keys {
+		values, err := key.of(row)
+		if err != nil {
+			return err
+		}
+		if key.applies = values != nil; !key.applies {
+			continue
+		}
+		key.next = key.digest(values)
+		if _, found, _, err := w.find(key, values, key.next); err != nil {
+			return err
+		} else if found {
+			return w.op.violation(w.table, key.Name, sqlerr.New(sqlerr.UniqueViolation, "duplicate key value violates unique constraint %q", key.Name).
+				WithDetail("%s already exists.", key.describe(keyNames(key.Keys), values)))
+		}
+	}
 	if w.open == nil {
 		w.open = w.op.tx.newAppender(w.table)
 		for _, key := range w.keys {
@@ -180,21 +191,9 @@ func (w *writer) add(row []types.Datum) error {
 		}
 	}
 	for _, key := range w.keys {
-		values, err := key.of(row)
-		if err != nil {
-			return err
+		if key.applies {
+			key.added.add(key.next, w.open.segment.Rows)
 		}
-		if values == nil {
-			continue
-		}
-		d := key.digest(values)
-		if _, found, _, err := w.find(key, values, d); err != nil {
-			return err
-		} else if found {
-			return w.op.violation(w.table, key.Name, sqlerr.New(sqlerr.UniqueViolation, "duplicate key value violates unique constraint %q", key.Name).
-				WithDetail("%s already exists.", key.describe(keyNames(key.Keys), values)))
-		}
-		key.added.add(d, w.open.segment.Rows)
 	}
 	if err := w.open.add(row); err != nil || !w.open.full() {
 		return err

@@ -114,3 +114,31 @@ func TestWaitsForLocksEnd(t *testing.T) {
 	harness.RequireCode(t, one, "40P01")
 	harness.Must(t, other)
 }
+
+func TestChildrenAndTheirParentsCounterDoNotDeadlock(t *testing.T) {
+	g := harness.StartGateway(t, harness.GatewayOptions{})
+	conn := g.Connect(t, "gateway")
+	conn.Exec("create table post (id int primary key, comments int); create table comment (post int references post); insert into post values (1, 0)")
+	together(t, g, 20, func(int, int) []string {
+		return []string{"begin", "insert into comment values (1)", "update post set comments = comments + 1", "commit"}
+	})
+	conn.Expect("select comments, (select count(*) from comment) from post", "160|160")
+}
+
+func TestVacuumSkipsATableThatIsBeingChanged(t *testing.T) {
+	g := harness.StartGateway(t, harness.GatewayOptions{})
+	writer, conn := g.Connect(t, "gateway"), g.Connect(t, "gateway")
+	writer.Exec("create table t as select generate_series(1, 10) as n; delete from t where n = 1")
+	writer.Exec("begin; delete from t where n = 2")
+	conn.Exec("vacuum")
+	writer.Exec("commit")
+	conn.Expect("select sum(n) from t", "52")
+}
+
+func TestReplacedViewKeepsItsColumnsFromBeingDropped(t *testing.T) {
+	g := harness.StartGateway(t, harness.GatewayOptions{})
+	first, second := g.Connect(t, "gateway"), g.Connect(t, "gateway")
+	first.Exec("create table t (a int, b int); create view v as select a from t")
+	first.Exec("begin; create or replace view v as select a, b from t")
+	second.ExpectError("set local lock_timeout = 20; alter table t drop b", "55P03")
+}

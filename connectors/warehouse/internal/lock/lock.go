@@ -15,9 +15,9 @@ type Mode uint8
 // The modes.
 const (
 	Use       Mode = 1 << iota // depend on the object, or add rows that no key constrains
-	Refer                      // rely on its rows staying
-	AddKeys                    // add rows with keys, or move rows between files
-	Change                     // update and delete rows
+	Refer                      // rely on its keys staying
+	KeepKeys                   // add rows with keys, update other columns, or move rows between files
+	Change                     // update keys and delete rows
 	Exclusive                  // redefine or drop it
 )
 
@@ -28,10 +28,10 @@ func (m Mode) conflicts() Mode {
 		return Exclusive
 	case Refer:
 		return Change | Exclusive
-	case AddKeys:
-		return AddKeys | Change | Exclusive
+	case KeepKeys:
+		return KeepKeys | Change | Exclusive
 	case Change:
-		return Refer | AddKeys | Change | Exclusive
+		return Refer | KeepKeys | Change | Exclusive
 	default:
 		return ^Mode(0)
 	}
