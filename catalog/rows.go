@@ -47,6 +47,7 @@ type RowWriter interface {
 }
 
 // KeyedWriter is a RowWriter whose table has keys, and so takes ON CONFLICT.
+// An Insert that fails with 23505 leaves it as it was.
 type KeyedWriter interface {
 	// WantsDeleted reports whether Delete needs the old row.
 	WantsDeleted() bool

@@ -10,6 +10,7 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/execute"
 	"github.com/pgweir/pgweir/planner/internal/federate"
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/planner/internal/sequences"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -138,6 +139,9 @@ func (x execution) optimize(root plan.Node) (plan.Node, error) {
 // plan optimizes a query and splits it among its sources.
 func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
 	root, err := x.optimize(root)
+	if err == nil {
+		err = sequences.CheckOrder(root)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -43,11 +43,10 @@ type run struct {
 	defaults []eval.Func
 	row      []types.Datum
 	// touched has the positions of the rows that have been updated or deleted.
-	touched *roaring64.Bitmap
-	upserts []upsert
-	changed int64
-	// affected has what RETURNING reads of each row. An upsert that changes nothing leaves its entry nil.
-	affected [][]types.Datum
+	touched  *roaring64.Bitmap
+	upserts  []upsert
+	changed  int64
+	returned *returning
 }
 
 // Run carries out the Modify that root is, or returns catalog.ErrStale.
@@ -67,6 +66,7 @@ func Run(host Host, root plan.Node) (Result, error) {
 	if r.complete, err = Complete(host.Work, node.Target.Table); err != nil {
 		return Result{}, err
 	}
+	r.returned = r.newReturning()
 	if err := r.arbitrate(); err != nil {
 		return Result{}, err
 	}
@@ -76,7 +76,7 @@ func Run(host Host, root plan.Node) (Result, error) {
 	if err := r.finishUpserts(); err != nil {
 		return Result{}, err
 	}
-	returned, err := r.returning()
+	returned, err := r.returnedRows()
 	if err != nil {
 		return Result{}, err
 	}
@@ -138,15 +138,19 @@ func (r *run) apply(found []types.Datum) error {
 	}
 	old := found[r.old : r.old+r.oldWidth]
 	if step.verb == plan.Delete {
-		r.count(old, found)
-		return r.writer.Delete(at, old)
+		if err := r.writer.Delete(at, old); err != nil {
+			return err
+		}
+		return r.count(old, found)
 	}
 	copy(r.row, old)
 	if err := r.assign(step, found); err != nil {
 		return err
 	}
-	r.count(r.row, found)
-	return r.writer.Update(at, old, r.row)
+	if err := r.writer.Update(at, old, r.row); err != nil {
+		return err
+	}
+	return r.count(r.row, found)
 }
 
 func (r *run) insert(step step, found []types.Datum) error {
@@ -155,12 +159,12 @@ func (r *run) insert(step step, found []types.Datum) error {
 		return err
 	}
 	if r.node.Conflict != nil {
-		if conflicts, err := r.seekConflict(); conflicts || err != nil {
-			return err
-		}
+		return r.upsert(found)
 	}
-	r.count(r.row, found)
-	return r.writer.Insert(r.row)
+	if err := r.writer.Insert(r.row); err != nil {
+		return err
+	}
+	return r.count(r.row, found)
 }
 
 // assign gives r.row a step's values, and completes it.
@@ -195,17 +199,11 @@ func (r *run) defaultOf(ordinal int) (_ types.Datum, err error) {
 }
 
 // count notes a row that is changed.
-func (r *run) count(row, found []types.Datum) {
-	if r.changed++; r.node.Returning != nil {
-		r.affected = append(r.affected, slices.Concat(row, found[len(found)-len(r.carried):]))
+func (r *run) count(row, found []types.Datum) error {
+	if r.changed++; r.node.Returning == nil {
+		return nil
 	}
-}
-
-func (r *run) returning() (rows [][]types.Datum, err error) {
-	var exprs []plan.Expr
-	for _, output := range r.node.Returning {
-		exprs = append(exprs, output.Expr)
-	}
-	affected := slices.DeleteFunc(r.affected, func(row []types.Datum) bool { return row == nil })
-	return r.project(slices.Concat(r.node.Target.Cols, r.carried), affected, exprs)
+	entry, err := r.returned.entry(slices.Concat(row, found[len(found)-len(r.carried):]))
+	r.returned.entries = append(r.returned.entries, entry)
+	return err
 }

@@ -23,23 +23,35 @@ func (r *run) project(columns []plan.Column, rows [][]types.Datum, exprs []plan.
 			return nil
 		})
 	}
+	var values []eval.Func
+	for i, row := range rows {
+		if i == 0 {
+			values = r.compile(columns, exprs)
+		}
+		if results[i], err = compute(values, row); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+func (r *run) compile(columns []plan.Column, exprs []plan.Expr) (values []eval.Func) {
 	ids := make([]plan.ColumnID, len(columns))
 	for i, c := range columns {
 		ids[i] = c.ID
 	}
-	var values []eval.Func
-	for i, row := range rows {
-		results[i] = make([]types.Datum, len(exprs))
-		for e, expr := range exprs {
-			if i == 0 {
-				values = append(values, r.Scope.Compile(expr, ids))
-			}
-			if results[i][e], err = values[e](row); err != nil {
-				return nil, err
-			}
-		}
+	for _, e := range exprs {
+		values = append(values, r.Scope.Compile(e, ids))
 	}
-	return results, nil
+	return values
+}
+
+func compute(values []eval.Func, row []types.Datum) (result []types.Datum, err error) {
+	result = make([]types.Datum, len(values))
+	for i := 0; i < len(values) && err == nil; i++ {
+		result[i], err = values[i](row)
+	}
+	return result, err
 }
 
 // projection is the query for project. Its first column numbers the rows.

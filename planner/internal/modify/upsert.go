@@ -7,10 +7,14 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
+
+// maxUpserts is how many rows are put aside in memory before they are updated.
+const maxUpserts = 1 << 17
 
 // upsert is a row that ON CONFLICT DO UPDATE has put aside, so that each file is read once for all of them.
 type upsert struct {
@@ -53,11 +57,26 @@ func (r *run) infers(keys []ddl.IndexKey, where *ddl.Expression) bool {
 		}
 	}
 	if where != nil {
-		if cond, err := r.Bind(where.SQL, columns); err != nil || !includes(plan.Conjuncts(conflict.Where), plan.Conjuncts(cond)) {
+		if cond, err := r.Bind(where.SQL, columns); err != nil || !includes(conditions(conflict.Where), conditions(cond)) {
 			return false
 		}
 	}
 	return includes(named, indexed) && includes(indexed, named)
+}
+
+// conditions returns the conjuncts of cond, with x for x = true and NOT x for x = false.
+func conditions(cond plan.Expr) []plan.Expr {
+	all := slices.Clone(plan.Conjuncts(cond))
+	for i, e := range all {
+		if call, ok := e.(*plan.Call); ok && call.Func.Role == function.Equal {
+			if other, ok := call.Args[1].(*plan.Const); ok && other.Value == true {
+				all[i] = call.Args[0]
+			} else if ok && other.Value == false {
+				all[i] = &plan.Not{Arg: call.Args[0]}
+			}
+		}
+	}
+	return all
 }
 
 func includes(all, some []plan.Expr) bool {
@@ -66,20 +85,45 @@ func includes(all, some []plan.Expr) bool {
 	})
 }
 
-// seekConflict reports whether r.row has a key that is taken.
-func (r *run) seekConflict() (bool, error) {
+// upsert inserts r.row, unless its key is taken.
+func (r *run) upsert(source []types.Datum) error {
 	at, found, fresh, err := r.writer.(catalog.KeyedWriter).FindConflict(r.row)
 	switch {
-	case !found || err != nil || r.node.Conflict.Action.Verb == plan.DoNothing:
-		return found, err
+	case err != nil || found && r.node.Conflict.Action.Verb == plan.DoNothing:
+		return err
 	case fresh:
-		return true, affectedTwice()
+		return affectedTwice()
+	case found:
+		r.upserts = append(r.upserts, upsert{at: at, row: append(make([]types.Datum, len(r.row), 2*len(r.row)), r.row...), slot: len(r.returned.entries)})
+		if r.node.Returning != nil {
+			r.returned.entries = append(r.returned.entries, nil)
+		}
+		if len(r.upserts) == maxUpserts && !r.upsertsNeedEngine() {
+			return r.finishUpserts()
+		}
+		return nil
 	}
-	r.upserts = append(r.upserts, upsert{at: at, row: append(make([]types.Datum, len(r.row), 2*len(r.row)), r.row...), slot: len(r.affected)})
-	if r.node.Returning != nil {
-		r.affected = append(r.affected, nil)
+	switch err = r.writer.Insert(r.row); {
+	case err == nil:
+		return r.count(r.row, source)
+	case !sqlerr.Is(err, sqlerr.UniqueViolation) || len(r.upserts) == 0:
+		return err
+	case r.upsertsNeedEngine():
+		return sqlerr.From(err).WithHint("With a subquery in ON CONFLICT DO UPDATE, the updates come after all the inserts.")
 	}
-	return true, nil
+	// An update that was put aside may free the key.
+	row := slices.Clone(r.row)
+	if err := r.finishUpserts(); err != nil {
+		return err
+	}
+	copy(r.row, row)
+	return r.upsert(source)
+}
+
+// upsertsNeedEngine reports whether the updates have to wait until the engine is done with the input.
+func (r *run) upsertsNeedEngine() bool {
+	action := r.node.Conflict.Action
+	return plan.HasSubquery(action.Cond) || slices.ContainsFunc(action.Set, func(a plan.Assignment) bool { return plan.HasSubquery(a.Value) })
 }
 
 func affectedTwice() error {
@@ -125,9 +169,12 @@ func (r *run) finishUpserts() error {
 			return err
 		}
 		if r.changed++; r.node.Returning != nil {
-			r.affected[u.slot] = slices.Clone(r.row)
+			if r.returned.entries[u.slot], err = r.returned.entry(slices.Clone(r.row)); err != nil {
+				return err
+			}
 		}
 	}
+	r.upserts = nil
 	return nil
 }
 
