@@ -43,13 +43,13 @@ func (s *Scope) Place(ctx context.Context, name []string) (plan.TableName, error
 }
 
 // Locate returns the full name of a relation or an index. If there is none, it is the name that a new one would get,
-// and the catalog's Definer reports what is missing.
+// and the catalog's Definer reports what is missing. Case counts, so that DROP TABLE IF EXISTS orders leaves "Orders" alone.
 func (s *Scope) Locate(ctx context.Context, name []string) (plan.TableName, error) {
 	last := name[len(name)-1]
 	table, searched, err := s.seek(ctx, name[:len(name)-1], last)
 	if err != nil {
 		return plan.TableName{}, err
-	} else if table != nil {
+	} else if table != nil && table.Name().Table == last {
 		return table.Name(), nil
 	}
 	for _, namespace := range searched {
