@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -47,7 +48,8 @@ func (x execution) runDefinition(n *ddl.Command) (tag string, err error) {
 	switch s := statement.(type) {
 	case *ddl.CreateView:
 		view := *s
-		view.Query, statement, fills = n.Query, &view, s.Materialized && !s.NoData
+		// A source's view would depend on every column that its SQL passes along.
+		view.Query, statement, fills = optimizer.Prune(n.Query), &view, s.Materialized && !s.NoData
 	case *ddl.Refresh:
 		refresh := *s
 		refresh.Query, statement = n.Query, &refresh

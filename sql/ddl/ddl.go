@@ -80,6 +80,8 @@ type StoredQuery struct {
 	// Literals replace the constants at these byte offsets, whose meaning would depend on the session or the time.
 	Literals  map[int32]string `json:",omitempty"`
 	Sequences []uint32         `json:",omitempty"`
+	// FixedRows says that a table's whole row keeps the columns that it first had, since the query takes records apart.
+	FixedRows bool `json:",omitempty"`
 }
 
 // Reference is a relation as a stored query first saw it.

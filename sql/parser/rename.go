@@ -2,6 +2,7 @@ package parser
 
 import (
 	"slices"
+	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/reflect/protopath"
@@ -35,8 +36,17 @@ func RenameColumn(expression, from, to string) (string, error) {
 	}
 	for _, token := range slices.Backward(scanned.Tokens) {
 		if slices.Contains(starts, token.Start) {
-			text = text[:token.Start] + QuoteName(to) + text[token.End:]
+			text = joinTokens(joinTokens(text[:token.Start], QuoteName(to)), text[token.End:])
 		}
 	}
 	return text[len(prefix):], nil
+}
+
+// joinTokens puts a space between two texts unless punctuation parts them. In NOT"a", only the quote did.
+func joinTokens(left, right string) string {
+	const punctuation = " ()[],:"
+	if right == "" || strings.Contains(punctuation, left[len(left)-1:]) || strings.Contains(punctuation, right[:1]) {
+		return left + right
+	}
+	return left + " " + right
 }

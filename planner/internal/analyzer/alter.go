@@ -25,17 +25,20 @@ func (s *scope) alterTable(stmt *pg.AlterTableStmt) *ddl.Command {
 	// As in PostgreSQL, what is dropped goes first, and constraints come after the columns that they read.
 	commands := slices.Clone(stmt.Cmds)
 	slices.SortStableFunc(commands, func(a, b *pg.Node) int { return pass(a.GetAlterTableCmd()) - pass(b.GetAlterTableCmd()) })
-	var constraints []ddl.Change
+	var constraints, foreignKeys []ddl.Change
 	for _, node := range commands {
 		for _, change := range d.changes(node.GetAlterTableCmd(), c) {
-			if _, adds := change.(*ddl.AddConstraint); adds && node.GetAlterTableCmd().Subtype == pg.AlterTableType_AT_AddColumn {
+			switch added, _ := change.(*ddl.AddConstraint); {
+			case added != nil && added.Kind == ddl.ForeignKey: // it may refer to any of the new keys
+				foreignKeys = append(foreignKeys, change)
+			case added != nil && node.GetAlterTableCmd().Subtype == pg.AlterTableType_AT_AddColumn:
 				constraints = append(constraints, change)
-			} else {
+			default:
 				alter.Changes = append(alter.Changes, change)
 			}
 		}
 	}
-	if alter.Name, alter.Changes = d.name, append(alter.Changes, constraints...); len(alter.Changes) > 0 {
+	if alter.Name, alter.Changes = d.name, slices.Concat(alter.Changes, constraints, foreignKeys); len(alter.Changes) > 0 {
 		c.Statement = alter
 	}
 	return c
@@ -133,7 +136,7 @@ func (d *declaring) setType(c *ddl.Column, def *pg.ColumnDef) ddl.Change {
 	checkByteOrder(def.CollClause.GetCollname(), def.CollClause.GetLocation())
 	if def.RawDefault != nil {
 		use := usage{clause: "transform expressions", one: "transform expression"}
-		change.Using = d.storable(def.RawDefault, d.name.Table, d.row(), use, func(s *scope, e plan.Expr) plan.Expr {
+		change.Using = d.storable(def.RawDefault, d.name, d.row(), use, func(s *scope, e plan.Expr) plan.Expr {
 			return s.assignTo(e, plan.Column{Name: c.Name, Type: change.Type}, "USING expression", nil)
 		})
 		// PostgreSQL would read such a column as it was before the statement.

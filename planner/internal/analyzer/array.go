@@ -62,12 +62,12 @@ func (s *scope) indirection(arg *pg.Node, steps []*pg.Node) plan.Expr {
 		if steps[0].GetAStar() != nil {
 			refuse(arg, `row expansion via "*" here`)
 		}
-		e, steps = selectField(e, steps[0].GetString_().Sval, arg), steps[1:]
+		e, steps = s.selectField(e, steps[0].GetString_().Sval, arg), steps[1:]
 	}
 	return e
 }
 
-func selectField(record plan.Expr, name string, at place) plan.Expr {
+func (s *scope) selectField(record plan.Expr, name string, at place) plan.Expr {
 	t := record.Type()
 	if t.OID != types.Record {
 		fail(at, sqlerr.WrongObjectType, "column notation .%s applied to type %s, which is not a composite type", name, t.OID)
@@ -76,6 +76,7 @@ func selectField(record plan.Expr, name string, at place) plan.Expr {
 	if i < 0 {
 		fail(at, sqlerr.UndefinedColumn, "could not identify column %q in record data type", name)
 	}
+	s.recording.opens(record)
 	return construct.Field(record, i)
 }
 

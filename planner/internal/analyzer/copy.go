@@ -60,7 +60,7 @@ func (w writing) copyOrdinals(names []string) (ordinals []int) {
 	for _, name := range names {
 		ordinal := w.ordinal(name, nil)
 		if columns[ordinal].Generated {
-			fail(nil, sqlerr.InvalidColumnReference, "column %q is a generated column", name)
+			raise(nil, sqlerr.New(sqlerr.InvalidColumnReference, "column %q is a generated column", name).WithDetail("Generated columns cannot be used in COPY."))
 		}
 		if slices.Contains(ordinals, ordinal) {
 			fail(nil, sqlerr.DuplicateColumn, "column %q specified more than once", name)

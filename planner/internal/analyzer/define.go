@@ -169,6 +169,7 @@ func (s *scope) rename(stmt *pg.RenameStmt) *ddl.Command {
 	switch stmt.RenameType {
 	case pg.ObjectType_OBJECT_COLUMN:
 		r.Kind, r.Column = kindOf(stmt.RelationType, "ALTER"), stmt.Subname
+		checkColumnName(r.To)
 	case pg.ObjectType_OBJECT_TABCONSTRAINT:
 		r.Kind, r.Constraint = ddl.Table, stmt.Subname
 	default:

@@ -114,12 +114,12 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 	for i := aliased; i < len(it.fields); i++ {
 		it.fields[i].ofSource = !stored
 	}
-	if it.table = new(table.Name()); s.expanding != nil {
+	if it.table, it.row = new(table.Name()), slices.Clone(it.fields); s.expanding != nil {
 		reference := s.expanding.Relations[v.Location]
 		it.fields, it.table = fieldsAsStored(reference, table, it.fields), &reference.Name
-	}
-	for _, f := range it.fields[:min(aliased, len(it.fields))] {
-		it.rowNames = append(it.rowNames, f.name)
+		if s.expanding.FixedRows {
+			it.row = slices.Clone(it.fields)
+		}
 	}
 	if it.rename(v.Alias); v.Alias != nil {
 		it.table = nil
@@ -232,6 +232,7 @@ func (s *scope) tableFunction(node *pg.Node, name string, definitions []*pg.Node
 		fail(definitions[0], sqlerr.SyntaxError, `a column definition list is only allowed for functions returning "record"`)
 	}
 	set := plan.SetCall{Expr: e}
+	s.recording.opens(e)
 	for _, f := range e.Type().Fields {
 		set.Cols = append(set.Cols, s.names.Column(f.Name, f.Type))
 	}

@@ -23,6 +23,7 @@ func (s *scope) join(j *pg.JoinExpr) relation {
 		l, r := takeField(&leftFields, name, "left"), takeField(&rightFields, name, "right")
 		cond = plan.And(cond, s.condition(s.operator("=", l, r, nil), "JOIN/USING", nil))
 		sides := []plan.Expr{l, r}
+		s.recording.reads(sides...)
 		t := s.unify("JOIN/USING", sides, nil)
 		merged := map[pg.JoinType]plan.Expr{
 			pg.JoinType_JOIN_INNER: sides[0], pg.JoinType_JOIN_LEFT: sides[0],

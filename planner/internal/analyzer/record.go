@@ -60,7 +60,7 @@ func (s *scope) selectable(node *pg.Node) plan.Expr {
 		return e
 	}
 	aliased := *s.item(name, ref.Location)
-	aliased.rowNames = nil
+	aliased.row = nil
 	return aliased.wholeRow(ref.Location)
 }
 

@@ -47,8 +47,8 @@ type item struct {
 	fields []field
 	// table is set if name is a table's own, which a reference may qualify further.
 	table *plan.TableName
-	// rowNames are a table's own column names, which its whole row keeps under column aliases.
-	rowNames []string
+	// row, unless nil, has the fields of a table's whole row: its columns as they are now, whatever aliases or a view call them.
+	row []field
 	// aliasOf is the table name that an alias hides.
 	aliasOf string
 	// qualifiedOnly hides the fields from bare names, because a join now shows them.
@@ -105,19 +105,22 @@ func (s *scope) columnRef(ref *pg.ColumnRef) plan.Expr {
 	qualifier, column := name[:len(name)-1], name[len(name)-1]
 	if len(qualifier) == 0 {
 		if e := s.bareColumn(column, ref.Location); e != nil {
+			s.recording.reads(e)
 			return e
 		}
 		if it := s.findItem(name, ref.Location); it != nil {
-			return it.wholeRow(ref.Location)
+			return s.recording.wholeRow(it, ref.Location)
 		}
 		s.missingColumn(nil, column, ref.Location)
 	}
 	it := s.item(qualifier, ref.Location)
 	if ref.Fields[len(name)-1].GetAStar() != nil {
-		return it.wholeRow(ref.Location)
+		return s.recording.wholeRow(it, ref.Location)
 	}
 	e := findField([]*item{it}, column, ref.Location)
-	if e == nil {
+	if e != nil {
+		s.recording.reads(e)
+	} else {
 		e = s.functionOfRow(it, ref)
 	}
 	if e == nil {
@@ -231,9 +234,9 @@ func (it *item) wholeRow(at int32) plan.Expr {
 	if it.scalar {
 		return located(it.fields[0].expr, at)
 	}
-	fields := slices.Clone(it.fields)
-	for i, name := range it.rowNames {
-		fields[i].name = name
+	fields := it.row
+	if fields == nil {
+		fields = it.fields
 	}
 	row := rowOf(fields)
 	if it.present != nil {
@@ -264,6 +267,7 @@ func (s *scope) expandStar(node *pg.Node) ([]field, bool) {
 		if record.Type().OID != types.Record {
 			fail(nil, sqlerr.WrongObjectType, "type %s is not composite", record.Type().OID)
 		}
+		s.recording.opens(record)
 		for i, f := range record.Type().Fields {
 			fields = append(fields, field{name: f.Name, expr: construct.Field(record, i)})
 		}
@@ -284,5 +288,6 @@ func (s *scope) expandStar(node *pg.Node) ([]field, bool) {
 			fields = append(fields, field{name: f.name, expr: located(f.expr, ref.Location)})
 		}
 	}
+	s.recording.reads(exprsOf(fields)...)
 	return fields, true
 }

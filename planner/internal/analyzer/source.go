@@ -57,6 +57,13 @@ func (b *Binder) tokens() []*pg.ScanToken {
 		if err != nil {
 			raise(nil, err)
 		}
+		for i, t := range result.Tokens {
+			if t.Token == pg.Token_USCONST { // the library gets the end of U&'…' wrong
+				if t.End = int32(len(b.text)); i+1 < len(result.Tokens) {
+					t.End = result.Tokens[i+1].Start
+				}
+			}
+		}
 		b.scanned = slices.DeleteFunc(result.Tokens, func(t *pg.ScanToken) bool { return t.Token == pg.Token_SQL_COMMENT || t.Token == pg.Token_C_COMMENT })
 	}
 	return b.scanned

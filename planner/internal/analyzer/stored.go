@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/pgweir/pgweir/planner/internal/construct"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -20,6 +21,10 @@ type recording struct {
 	literals  map[int32]string
 	sequences []uint32
 	relations map[int32]*recordedRelation
+	// read has the columns that a name or a star has stood for, and inRows those of whole rows.
+	read, inRows plan.ColumnSet
+	// opensRecord says that the fields of some record are read.
+	opensRecord bool
 	// temporary says that a temporary object is among those.
 	temporary bool
 }
@@ -31,7 +36,7 @@ type recordedRelation struct {
 
 // record runs bind, and returns what it has used.
 func (b *Binder) record(bind func()) *recording {
-	b.recording = &recording{literals: map[int32]string{}, relations: map[int32]*recordedRelation{}}
+	b.recording = &recording{literals: map[int32]string{}, relations: map[int32]*recordedRelation{}, read: plan.ColumnSet{}, inRows: plan.ColumnSet{}}
 	defer func() { b.recording = nil }()
 	bind()
 	return b.recording
@@ -89,19 +94,17 @@ type usage struct {
 }
 
 // storable binds an expression that may read the columns of a table. convert gives it its type.
-func (s *scope) storable(node *pg.Node, table string, columns []plan.Column, use usage, convert func(*scope, plan.Expr) plan.Expr) *ddl.Expression {
-	replacements := s.checkStorable(node, columns, use)
-	inner, e := s.rowScope(table, columns), &ddl.Expression{Over: columns}
+func (s *scope) storable(node *pg.Node, table plan.TableName, columns []plan.Column, use usage, convert func(*scope, plan.Expr) plan.Expr) *ddl.Expression {
+	replacements := s.checkStorable(node, table.Table, columns, use)
+	inner, e := s.rowScope(table.Table, columns), &ddl.Expression{Over: columns}
+	inner.items[0].table = &table
 	defer inner.within(use.clause)()
 	untyped := false
 	recorded := s.record(func() {
 		bound := inner.expr(node)
 		untyped, e.Bound = bound.Type().OID == types.Unknown, convert(inner, bound)
 	})
-	if use.immutable != "" && plan.Contains(e.Bound, func(e plan.Expr) bool {
-		call, ok := e.(*plan.Call)
-		return ok && call.Func.Volatility != function.Immutable
-	}) {
+	if use.immutable != "" && plan.Contains(e.Bound, isMutable) {
 		fail(nil, sqlerr.InvalidObjectDefinition, "%s", use.immutable)
 	}
 	for location, text := range recorded.literals {
@@ -120,6 +123,15 @@ func (s *scope) storable(node *pg.Node, table string, columns []plan.Column, use
 	return e
 }
 
+func isMutable(e plan.Expr) bool {
+	call, ok := e.(*plan.Call)
+	if !ok || call.Func.Volatility == function.Immutable {
+		return false
+	}
+	// PostgreSQL looks inside text || anything, and finds a cast.
+	return call.Func.Name != "||" || slices.ContainsFunc(call.Args, func(arg plan.Expr) bool { return !construct.TextIsFixed(arg.Type()) })
+}
+
 // typeSQL spells a type so that it has no modifier, which "character" would have.
 func typeSQL(t types.Type) string {
 	if t.IsArray() {
@@ -132,7 +144,7 @@ func typeSQL(t types.Type) string {
 }
 
 // checkStorable refuses what no stored expression may hold, and returns the edits that leave column names bare.
-func (s *scope) checkStorable(node *pg.Node, columns []plan.Column, use usage) map[int32]string {
+func (s *scope) checkStorable(node *pg.Node, table string, columns []plan.Column, use usage) map[int32]string {
 	replacements := map[int32]string{}
 	eachMessage(node.ProtoReflect(), func(m protoreflect.Message) {
 		switch n := m.Interface().(type) {
@@ -146,6 +158,9 @@ func (s *scope) checkStorable(node *pg.Node, columns []plan.Column, use usage) m
 			}
 			name := words(n.Fields)[len(n.Fields)-1]
 			if !slices.ContainsFunc(columns, func(c plan.Column) bool { return c.Name == name }) {
+				if name == table || n.Fields[len(n.Fields)-1].GetAStar() != nil {
+					refuse(n.Location, "a whole row in %s", use.clause)
+				}
 				if len(n.Fields) > 1 {
 					fail(n.Location, sqlerr.UndefinedColumn, "column %s.%s does not exist", words(n.Fields)[0], name)
 				}
@@ -154,24 +169,30 @@ func (s *scope) checkStorable(node *pg.Node, columns []plan.Column, use usage) m
 			for _, qualifier := range s.tokens()[s.tokenAt(n.Location):][:2*(len(n.Fields)-1)] {
 				replacements[qualifier.Start] = ""
 			}
+			if len(n.Fields) > 1 && s.text[n.Location] == '"' { // a keyword may touch the quote
+				replacements[n.Location] = " "
+			}
 		}
 	})
 	return replacements
 }
 
 func (s *scope) defaultValue(node *pg.Node, column ddl.Column) *ddl.Expression {
-	return s.storable(node, "", nil, usage{clause: "DEFAULT expressions", one: "DEFAULT expression"}, func(s *scope, e plan.Expr) plan.Expr {
+	if node.GetAConst().GetIsnull() {
+		return nil // it is no default, and so does not tie the column to its type
+	}
+	return s.storable(node, plan.TableName{}, nil, usage{clause: "DEFAULT expressions", one: "DEFAULT expression"}, func(s *scope, e plan.Expr) plan.Expr {
 		return s.assignTo(e, plan.Column{Name: column.Name, Type: column.Type}, "default expression", nil)
 	})
 }
 
-func (s *scope) generatedValue(node *pg.Node, table string, columns []plan.Column, column ddl.Column) *ddl.Expression {
+func (s *scope) generatedValue(node *pg.Node, table plan.TableName, columns []plan.Column, column ddl.Column) *ddl.Expression {
 	use := usage{"column generation expressions", "column generation expression", "generation expression is not immutable"}
 	return s.storable(node, table, columns, use, func(s *scope, e plan.Expr) plan.Expr {
 		return s.assignTo(e, plan.Column{Name: column.Name, Type: column.Type}, "default expression", nil)
 	})
 }
 
-func (s *scope) storedCondition(node *pg.Node, table string, columns []plan.Column, use usage, construct string) *ddl.Expression {
+func (s *scope) storedCondition(node *pg.Node, table plan.TableName, columns []plan.Column, use usage, construct string) *ddl.Expression {
 	return s.storable(node, table, columns, use, func(s *scope, e plan.Expr) plan.Expr { return s.condition(e, construct, node) })
 }

@@ -92,13 +92,17 @@ func onCommit(action pg.OnCommitAction, table plan.TableName) string {
 
 func appendColumn(columns []ddl.Column, c ddl.Column) []ddl.Column {
 	checkColumnType(c)
-	switch {
-	case slices.ContainsFunc(columns, func(other ddl.Column) bool { return other.Name == c.Name }):
+	if slices.ContainsFunc(columns, func(other ddl.Column) bool { return other.Name == c.Name }) {
 		fail(nil, sqlerr.DuplicateColumn, "column %q specified more than once", c.Name)
-	case slices.Contains([]string{"tableoid", "ctid", "xmin", "cmin", "xmax", "cmax"}, c.Name):
-		fail(nil, sqlerr.DuplicateColumn, "column name %q conflicts with a system column name", c.Name)
 	}
+	checkColumnName(c.Name)
 	return append(columns, c)
+}
+
+func checkColumnName(name string) {
+	if slices.Contains([]string{"tableoid", "ctid", "xmin", "cmin", "xmax", "cmax"}, name) {
+		fail(nil, sqlerr.DuplicateColumn, "column name %q conflicts with a system column name", name)
+	}
 }
 
 func checkColumnType(c ddl.Column) {
@@ -162,7 +166,7 @@ func (d *declaring) columnConstraints(def *pg.ColumnDef) (constraints []ddl.Cons
 		case pg.ConstrType_CONSTR_IDENTITY:
 			c.Numbering, c.Sequence, c.NotNull = numbering(constraint.GeneratedWhen), d.sequenceOptions(constraint.Options), true
 		case pg.ConstrType_CONSTR_GENERATED:
-			c.Generated = d.generatedValue(constraint.RawExpr, d.name.Table, d.row(), *c)
+			c.Generated = d.generatedValue(constraint.RawExpr, d.name, d.row(), *c)
 			if i := slices.IndexFunc(c.Generated.Reads, func(name string) bool { return slices.Contains(d.generated, name) }); i >= 0 {
 				fail(constraint.RawExpr, sqlerr.InvalidObjectDefinition, "cannot use generated column %q in column generation expression", c.Generated.Reads[i])
 			}
@@ -199,7 +203,7 @@ func (d *declaring) constraint(c *pg.Constraint, own []string) ddl.Constraint {
 	}
 	switch c.Contype {
 	case pg.ConstrType_CONSTR_CHECK:
-		bound.Kind, bound.Check = ddl.Check, d.storedCondition(c.RawExpr, d.name.Table, d.row(), usage{clause: "check constraints", one: "check constraint"}, "CHECK")
+		bound.Kind, bound.Check = ddl.Check, d.storedCondition(c.RawExpr, d.name, d.row(), usage{clause: "check constraints", one: "check constraint"}, "CHECK")
 	case pg.ConstrType_CONSTR_PRIMARY:
 		bound.Kind = ddl.PrimaryKey
 	case pg.ConstrType_CONSTR_UNIQUE:
@@ -292,7 +296,7 @@ func (s *scope) createIndex(stmt *pg.IndexStmt) *ddl.Command {
 	}
 	if stmt.WhereClause != nil {
 		use := usage{"index predicates", "index predicate", "functions in index predicate must be marked IMMUTABLE"}
-		x.Where = s.storedCondition(stmt.WhereClause, d.name.Table, d.row(), use, "WHERE")
+		x.Where = s.storedCondition(stmt.WhereClause, d.name, d.row(), use, "WHERE")
 	}
 	return command(x)
 }
@@ -306,7 +310,7 @@ func (d *declaring) indexKey(elem *pg.IndexElem, unique bool) ddl.IndexKey {
 		return key
 	}
 	use := usage{"index expressions", "index expression", "functions in index expression must be marked IMMUTABLE"}
-	e := d.storable(elem.Expr, d.name.Table, d.row(), use, (*scope).known)
+	e := d.storable(elem.Expr, d.name, d.row(), use, (*scope).known)
 	if _, plain := e.Bound.(*plan.ColumnRef); plain {
 		key.Column = e.Reads[0]
 	} else {

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"maps"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
@@ -20,22 +21,13 @@ func (s *scope) storedQuery(node *pg.Node) (query plan.Node, stored *ddl.StoredQ
 	s.Params = params
 	start, end := s.querySpan()
 	stored = &ddl.StoredQuery{SQL: s.text[start:end], Relations: map[int32]ddl.Reference{}, Literals: map[int32]string{}, Sequences: recorded.sequences}
+	stored.FixedRows = recorded.opensRecord && len(recorded.inRows) > 0
 	for location, text := range recorded.literals {
 		stored.Literals[location-start] = text
 	}
-	read := plan.SetOf(query.Columns())
-	plan.Walk(query, func(n plan.Node) {
-		for _, e := range plan.Exprs(n) {
-			plan.WalkExpr(e, func(e plan.Expr) {
-				if ref, ok := e.(*plan.ColumnRef); ok {
-					read[ref.ID] = true
-				}
-			})
-		}
-	})
 	for location, r := range recorded.relations {
 		for i, c := range r.columns {
-			r.Columns[i].Used = r.Columns[i].Used || read[c.ID]
+			r.Columns[i].Used = recorded.read[c.ID] || stored.FixedRows && recorded.inRows[c.ID]
 		}
 		stored.Relations[location-start] = r.Reference
 	}
@@ -56,6 +48,28 @@ func (r *recording) recordRelation(location int32, table plan.Table, columns []p
 		}
 	}
 	r.relations[location], r.temporary = recorded, r.temporary || catalog.IsTemporary(table.Name())
+}
+
+// reads notes the columns that a name or a star has stood for. r may be nil.
+func (r *recording) reads(values ...plan.Expr) {
+	if r != nil {
+		maps.Copy(r.read, plan.Reads(values...))
+	}
+}
+
+// wholeRow notes an item's whole row, and returns it. r may be nil.
+func (r *recording) wholeRow(it *item, at int32) plan.Expr {
+	if r != nil {
+		maps.Copy(r.inRows, plan.Reads(exprsOf(it.fields)...))
+	}
+	return it.wholeRow(at)
+}
+
+// opens notes that fields of a value are read. r may be nil.
+func (r *recording) opens(value plan.Expr) {
+	if r != nil && value.Type().Fields != nil {
+		r.opensRecord = true
+	}
 }
 
 // reliesOnKey notes that a GROUP BY is valid only by a table's primary key.

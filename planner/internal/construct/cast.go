@@ -15,7 +15,19 @@ func ViaText(from, to types.Type) *function.Function {
 		format := c.Env.Format()
 		return target.Parse(string(source.AppendText(nil, args[0], format)), format)
 	}
+	if TextIsFixed(from) && TextIsFixed(to) {
+		return cast("through text", from, to, function.Immutable, eval)
+	}
 	return cast("through text", from, to, function.Stable, eval)
+}
+
+// TextIsFixed reports whether a type is printed and read alike under all settings.
+func TextIsFixed(t types.Type) bool {
+	switch t.OID {
+	case types.Bool, types.Int2, types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric, types.UUID, types.JSON, types.JSONB:
+		return true // a float is so by PostgreSQL's word, though extra_float_digits can round it
+	}
+	return t.OID.Category() == types.CategoryString
 }
 
 // EachElement returns the cast of an array that applies a cast to its elements.

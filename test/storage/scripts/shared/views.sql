@@ -58,3 +58,7 @@ table later
 table w
 create view fresh as select now() - interval '1 day' < now() as ok, current_date is not null as today, date '2020-01-02' as fixed
 table fresh
+create table wide (a int, b int, unused int)
+create view joined as select distinct on (x.a) x.a, y.b from wide x left join wide y using (a) order by x.a, y.b
+alter table wide drop unused
+code: alter table wide drop b
