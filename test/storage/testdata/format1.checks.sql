@@ -15,3 +15,4 @@ refresh materialized view s.kept
 table s.kept
 drop table s.renamed
 drop sequence s.numbers
+table opened

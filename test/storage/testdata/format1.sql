@@ -17,3 +17,6 @@ create view s.counts as select p.*, count(c.id) from s.parent p join s.child c o
 create materialized view s.kept as table s.counts
 alter table s.child rename to renamed
 comment on table s.parent is 'a comment'
+create table pair as select 1 as a, 2 as b
+create view opened as select (p).* from (select pair as p from pair) s
+alter table pair rename a to renamed
