@@ -34,6 +34,7 @@ func BenchmarkLoad(b *testing.B) {
 		fmt.Fprintf(out, "%d,%d,%d.%02d,2024-%02d-%02d,note %x\n", i, i*7919%100003, i%9973, i%100, 1+i%12, 1+i%28, uint32(i)*2654435761)
 	}
 	harness.Must(b, out.Flush())
+	harness.Must(b, file.Sync()) // or writing it back would slow the first to load it
 	load := func(conn *harness.Conn) (copying, creating float64) {
 		conn.Exec("create table t (id bigint, customer int, total numeric(10,2), day date, note text)")
 		defer conn.Exec("drop table t, u")
