@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Stored is a relation of the built-in catalog, which keeps its oid through renames.
@@ -43,16 +44,18 @@ type Sequence interface {
 	Set(value int64, called bool) error
 }
 
-// ByOID finds a relation of the built-in catalog, or returns nil.
+// ByOID finds a relation of the built-in catalog, or fails with 42P01.
 func (s *Scope) ByOID(_ context.Context, oid uint32) (Stored, error) {
 	builtin, err := s.Catalog(BuiltinName)
 	if err != nil {
 		return nil, err
 	}
 	if lookup, ok := builtin.lookup.(OIDLookup); ok {
-		return lookup.ByOID(oid), nil
+		if stored := lookup.ByOID(oid); stored != nil {
+			return stored, nil
+		}
 	}
-	return nil, nil
+	return nil, sqlerr.New(sqlerr.UndefinedTable, "could not open relation with OID %d", oid)
 }
 
 // LastSequence returns the sequence that last gave the session a number, or nil.

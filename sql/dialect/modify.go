@@ -46,12 +46,7 @@ func (w *writer) statement(n plan.Node, with []string) string {
 }
 
 // clause returns a keyword and its text, or nothing without a text.
-func clause(keyword, text string) string {
-	if text == "" {
-		return ""
-	}
-	return keyword + text
-}
+func clause(keyword, text string) string { return word(text != "", keyword+text) }
 
 func (w *writer) condition(keyword string, cond plan.Expr) string {
 	return clause(keyword, strings.Join(w.conjuncts(cond), " AND "))

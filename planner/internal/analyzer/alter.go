@@ -7,7 +7,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v5"
 
 	"github.com/pgweir/pgweir/sql/ddl"
-	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -136,9 +135,7 @@ func (d *declaring) setType(c *ddl.Column, def *pg.ColumnDef) ddl.Change {
 	checkByteOrder(def.CollClause.GetCollname(), def.CollClause.GetLocation())
 	if def.RawDefault != nil {
 		use := usage{clause: "transform expressions", one: "transform expression"}
-		change.Using = d.storable(def.RawDefault, d.name, d.row(), use, func(s *scope, e plan.Expr) plan.Expr {
-			return s.assignTo(e, plan.Column{Name: c.Name, Type: change.Type}, "USING expression", nil)
-		})
+		change.Using = d.storable(def.RawDefault, d.name, d.row(), use, assigning(c.Name, change.Type, "USING expression"))
 		// PostgreSQL would read such a column as it was before the statement.
 		if i := slices.IndexFunc(change.Using.Reads, func(name string) bool { return slices.Contains(d.retyped, name) }); i >= 0 {
 			refuse(def.RawDefault, "reading column %q, whose type the same statement changes,", change.Using.Reads[i])

@@ -117,24 +117,13 @@ func position(at place) int {
 
 // leftmost returns the first position within a tree, or 0.
 func leftmost(tree protoreflect.Message) (first int) {
-	see := func(position int) {
-		if position > 0 && (first == 0 || position < first) {
-			first = position
-		}
-	}
-	tree.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		switch {
-		case field.Name() == "location":
-			see(int(value.Int()) + 1)
-		case field.Message() == nil:
-		case field.IsList():
-			for i := range value.List().Len() {
-				see(leftmost(value.List().Get(i).Message()))
+	eachMessage(tree, func(m protoreflect.Message) {
+		// A location of 0 is not set, as far as protobuf can tell.
+		if field := m.Descriptor().Fields().ByName("location"); field != nil && m.Has(field) {
+			if position := int(m.Get(field).Int()) + 1; position > 0 && (first == 0 || position < first) {
+				first = position
 			}
-		default:
-			see(leftmost(value.Message()))
 		}
-		return true
 	})
 	return first
 }

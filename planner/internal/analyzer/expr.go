@@ -284,7 +284,7 @@ func (s *scope) collate(c *pg.CollateClause) plan.Expr {
 	}
 	// All text orders by bytes here, so these collations change nothing.
 	name, _ := builtinName(words(c.Collname))
-	if !slices.Contains([]string{"C", "POSIX", "default", "ucs_basic"}, name) {
+	if !ordersByBytes(name) {
 		refuse(c.Location, "collation %q", name)
 	}
 	// Where two of them meet is an error, and expressions do not carry theirs to find that out.
@@ -293,6 +293,10 @@ func (s *scope) collate(c *pg.CollateClause) plan.Expr {
 	}
 	s.collation = name
 	return e
+}
+
+func ordersByBytes(collation string) bool {
+	return slices.Contains([]string{"C", "POSIX", "default", "ucs_basic"}, collation)
 }
 
 // sessionValue binds CURRENT_DATE, CURRENT_USER and their kin, as a function and perhaps a cast.

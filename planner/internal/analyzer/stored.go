@@ -177,20 +177,23 @@ func (s *scope) checkStorable(node *pg.Node, table string, columns []plan.Column
 	return replacements
 }
 
+// assigning is storable's conversion for a column's value, which errors call what.
+func assigning(column string, t types.Type, what string) func(*scope, plan.Expr) plan.Expr {
+	return func(s *scope, e plan.Expr) plan.Expr {
+		return s.assignTo(e, plan.Column{Name: column, Type: t}, what, nil)
+	}
+}
+
 func (s *scope) defaultValue(node *pg.Node, column ddl.Column) *ddl.Expression {
 	if node.GetAConst().GetIsnull() {
 		return nil // it is no default, and so does not tie the column to its type
 	}
-	return s.storable(node, plan.TableName{}, nil, usage{clause: "DEFAULT expressions", one: "DEFAULT expression"}, func(s *scope, e plan.Expr) plan.Expr {
-		return s.assignTo(e, plan.Column{Name: column.Name, Type: column.Type}, "default expression", nil)
-	})
+	return s.storable(node, plan.TableName{}, nil, usage{clause: "DEFAULT expressions", one: "DEFAULT expression"}, assigning(column.Name, column.Type, "default expression"))
 }
 
 func (s *scope) generatedValue(node *pg.Node, table plan.TableName, columns []plan.Column, column ddl.Column) *ddl.Expression {
 	use := usage{"column generation expressions", "column generation expression", "generation expression is not immutable"}
-	return s.storable(node, table, columns, use, func(s *scope, e plan.Expr) plan.Expr {
-		return s.assignTo(e, plan.Column{Name: column.Name, Type: column.Type}, "default expression", nil)
-	})
+	return s.storable(node, table, columns, use, assigning(column.Name, column.Type, "default expression"))
 }
 
 func (s *scope) storedCondition(node *pg.Node, table plan.TableName, columns []plan.Column, use usage, construct string) *ddl.Expression {

@@ -142,7 +142,7 @@ func checkByteOrder(collation []*pg.Node, at place) {
 	if len(collation) == 0 {
 		return
 	}
-	if name, _ := builtinName(words(collation)); !slices.Contains([]string{"C", "POSIX", "default", "ucs_basic"}, name) {
+	if name, _ := builtinName(words(collation)); !ordersByBytes(name) {
 		refuse(at, "the collation %q", name)
 	}
 }

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
-	"google.golang.org/protobuf/proto"
 )
 
 // storedQuery binds the query of a view. temporary says that it uses a temporary object.
@@ -119,13 +119,7 @@ func (s *scope) referencedTable(reference ddl.Reference) plan.Table {
 	if name := reference.Name; reference.OID == 0 {
 		return s.table([]string{name.Catalog, name.Namespace, name.Table}, -1)
 	}
-	table, err := s.Catalogs.ByOID(s.Context, reference.OID)
-	if err != nil {
-		raise(nil, err)
-	} else if table == nil {
-		fail(nil, sqlerr.UndefinedTable, "could not open relation with OID %d", reference.OID)
-	}
-	return table
+	return must(s.Catalogs.ByOID(s.Context, reference.OID))
 }
 
 // fieldsAsStored returns a table's columns as a stored query first saw them: with the names of then, and without newer ones.

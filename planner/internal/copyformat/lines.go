@@ -127,7 +127,7 @@ func (r *reader) split(isRow bool) error {
 		field = r.csvField
 	}
 	for rest := r.raw; ; {
-		value, length := rest, bytes.IndexByte(rest, r.Delimiter)
+		value, length := rest, len(rest)
 		if !r.plain {
 			start := len(r.values)
 			var err error
@@ -135,10 +135,8 @@ func (r *reader) split(isRow bool) error {
 				return err
 			}
 			value = r.values[start:]
-		} else if length >= 0 {
-			value = rest[:length]
-		} else {
-			length = len(rest)
+		} else if end := bytes.IndexByte(rest, r.Delimiter); end >= 0 {
+			value, length = rest[:end], end
 		}
 		null := string(rest[:length]) == r.Null
 		if i := len(r.fields); isRow && i < len(r.columns) && len(r.ForceNotNull)+len(r.ForceNull) > 0 {

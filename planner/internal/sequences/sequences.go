@@ -40,11 +40,7 @@ func (f Finder) Functions(name string) []*function.Function {
 // relation reads a name or an oid, as regclass does.
 func (f Finder) relation(ctx context.Context, text string) (plan.Table, error) {
 	if oid, err := strconv.ParseUint(text, 10, 32); err == nil {
-		stored, err := f.Scope.ByOID(ctx, uint32(oid))
-		if stored == nil && err == nil {
-			err = sqlerr.New(sqlerr.UndefinedTable, "could not open relation with OID %d", oid)
-		}
-		return stored, err
+		return f.Scope.ByOID(ctx, uint32(oid))
 	}
 	name, ok := parser.SplitQualifiedName(text)
 	if !ok {
