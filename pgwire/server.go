@@ -3,11 +3,8 @@ package pgwire
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/subtle"
 	"errors"
 	"log/slog"
-	"math"
 	"net"
 	"sync"
 	"time"
@@ -29,8 +26,6 @@ const (
 	loginTimeout = time.Minute
 	// drainTimeout is how long running statements may go on once the server is told to stop.
 	drainTimeout = 5 * time.Second
-	// farewellTimeout is how long a client may take to read why its connection ends.
-	farewellTimeout = time.Second
 	// acceptPause follows a failed accept, such as for want of file descriptors.
 	acceptPause = 100 * time.Millisecond
 )
@@ -42,22 +37,14 @@ type Config struct {
 	Extensions *extensions.Set
 	Auth       Auth
 	Log        *slog.Logger
+	// SpoolDir is an existing folder for the rows of cursors. Empty means the system's temporary folder.
+	SpoolDir string
 }
 
 // Server serves clients.
 type Server struct {
 	shared *session.Shared
 	auth   *authenticator
-
-	mu       sync.Mutex
-	sessions map[uint32]registered
-	lastID   uint32
-}
-
-// registered is a session that a cancel request can find.
-type registered struct {
-	key     protocol.Key
-	session *session.Session
 }
 
 // NewServer returns a server.
@@ -72,9 +59,9 @@ func NewServer(config Config) (*Server, error) {
 	}
 	shared := &session.Shared{
 		Parse: parser.Chain(config.Extensions.Parsers...), Planner: config.Planner, Catalogs: config.Catalogs,
-		Settings: table, Extensions: config.Extensions, Log: config.Log,
+		Settings: table, Extensions: config.Extensions, Log: config.Log, SpoolDir: config.SpoolDir,
 	}
-	return &Server{shared: shared, auth: auth, sessions: map[uint32]registered{}}, nil
+	return &Server{shared: shared, auth: auth}, nil
 }
 
 // Serve serves a listener until ctx ends, and closes it. Running statements then get a few seconds
@@ -106,14 +93,13 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 func (s *Server) serveClient(ctx, draining context.Context, socket net.Conn) {
 	defer socket.Close()
 	conn := protocol.NewConn(socket)
-	limitWrites := func() { _ = socket.SetWriteDeadline(time.Now().Add(farewellTimeout)) }
 	defer context.AfterFunc(draining, conn.Interrupt)()
-	defer context.AfterFunc(ctx, limitWrites)()
+	defer context.AfterFunc(ctx, conn.Abandon)()
 
 	err := s.converse(ctx, conn, socket)
 	if fatal, ok := errors.AsType[*sqlerr.Error](err); ok {
 		s.shared.Log.Info("connection ended", "client", socket.RemoteAddr(), "sqlstate", fatal.Code, "error", fatal.Message)
-		limitWrites()
+		conn.Abandon()
 		conn.Report(protocol.Fatal, fatal)
 		_ = conn.Flush() // the client may have gone
 	}
@@ -129,7 +115,7 @@ func (s *Server) converse(ctx context.Context, conn *protocol.Conn, socket net.C
 		return err
 	}
 	if startup.Cancel != nil {
-		s.cancel(*startup.Cancel)
+		s.shared.Backends.Cancel(*startup.Cancel)
 		return nil
 	}
 	login, err := session.ReadLogin(startup.Parameters)
@@ -142,43 +128,9 @@ func (s *Server) converse(ctx context.Context, conn *protocol.Conn, socket net.C
 	conn.Send(&pgproto3.AuthenticationOk{})
 	impatience.Stop()
 
-	key := s.newKey()
-	defer s.forget(key)
-	client, err := session.New(s.shared, conn, key, login)
+	client, err := session.New(ctx, s.shared, conn, login)
 	if err != nil {
 		return err
 	}
-	s.mu.Lock()
-	s.sessions[key.ID] = registered{key, client}
-	s.mu.Unlock()
-	return client.Run(ctx)
-}
-
-// newKey reserves an id, which clients read as a positive int4, with a random secret.
-func (s *Server) newKey() protocol.Key {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for taken := true; taken; {
-		s.lastID = s.lastID%math.MaxInt32 + 1
-		_, taken = s.sessions[s.lastID]
-	}
-	key := protocol.Key{ID: s.lastID}
-	rand.Read(key.Secret[:])
-	s.sessions[key.ID] = registered{key: key}
-	return key
-}
-
-func (s *Server) forget(key protocol.Key) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.sessions, key.ID)
-}
-
-func (s *Server) cancel(key protocol.Key) {
-	s.mu.Lock()
-	target := s.sessions[key.ID]
-	s.mu.Unlock()
-	if target.session != nil && subtle.ConstantTimeCompare(target.key.Secret[:], key.Secret[:]) == 1 {
-		target.session.Cancel()
-	}
+	return client.Run()
 }

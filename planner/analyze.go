@@ -18,6 +18,8 @@ type Statement struct {
 	// ReturnsRows tells a query without columns from a command.
 	ReturnsRows bool
 	Columns     []plan.Column
+	// IsQuery says that the statement is a SELECT or its like, whose rows are computed as they are taken.
+	IsQuery bool
 
 	root plan.Node
 	// parsed and declared are what Analyze was given.
@@ -79,7 +81,8 @@ func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolve
 		root = explain.WithChildren([]plan.Node{root})
 	}
 	stmt.Columns, stmt.root = root.Columns(), root
-	stmt.ReturnsRows = len(stmt.Columns) > 0 || p.isQuery(root)
+	stmt.IsQuery = !explained && p.isQuery(root)
+	stmt.ReturnsRows = len(stmt.Columns) > 0 || stmt.IsQuery
 	stmt.Params, err = binder.ParamTypes()
 	return stmt, err
 }
@@ -90,6 +93,10 @@ func (p *Planner) newBinder(ctx context.Context, s Session, tables catalog.Resol
 		Offer: func(n plan.Node) (plan.Node, error) { return untilSettled(ctx, s, p.config.Rules.Resolution, n) },
 	}
 }
+
+// ErrResultChanged fails a statement whose columns are no longer those that its client was told.
+// Drivers prepare it again when they see the name of this routine.
+var ErrResultChanged = &sqlerr.Error{Code: sqlerr.FeatureNotSupported, Message: "cached plan must not change result type", Routine: "RevalidateCachedQuery"}
 
 // again analyzes a statement on the catalogs as they are now.
 func (p *Planner) again(ctx context.Context, s Session, stmt *Statement) (*Statement, error) {
@@ -103,7 +110,7 @@ func (p *Planner) again(ctx context.Context, s Session, stmt *Statement) (*State
 	}
 	fresh, err := p.Analyze(ctx, s, stmt.parsed, declared)
 	if err == nil && !slices.EqualFunc(fresh.Columns, stmt.Columns, func(a, b plan.Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }) {
-		return nil, sqlerr.New(sqlerr.FeatureNotSupported, "cached plan must not change result type")
+		return nil, ErrResultChanged
 	}
 	return fresh, err
 }

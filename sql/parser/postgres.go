@@ -33,7 +33,13 @@ func parsePostgres(s Statement) (plan.Node, error) {
 	if explain := statement.GetExplainStmt(); explain != nil {
 		return explainNode(s, explain)
 	}
-	if node := sessionNode(statement); node != nil {
+	if declare := statement.GetDeclareCursorStmt(); declare != nil {
+		return declareNode(s, declare)
+	}
+	if execute := executeNode(s, statement); execute != nil {
+		return execute, nil
+	}
+	if node := sessionNode(s, statement); node != nil {
 		return node, nil
 	}
 	return unbound(s, statement), nil
@@ -95,6 +101,9 @@ func byteOffset(text string, characters int) int {
 // explainNode leaves the explained statement in the whole text, in which the grammar counted its positions.
 func explainNode(s Statement, explain *pg_query.ExplainStmt) (plan.Node, error) {
 	node := &plan.Explain{Input: unbound(s, explain.Query)}
+	if declare := explain.Query.GetDeclareCursorStmt(); declare != nil {
+		node.Input = unbound(s, declare.Query)
+	}
 	var ignored bool
 	switches := map[string]*bool{
 		"analyze": &node.Analyze, "verbose": &node.Verbose, "verify": &node.Verify,
@@ -105,6 +114,9 @@ func explainNode(s Statement, explain *pg_query.ExplainStmt) (plan.Node, error) 
 		if err := setExplainOption(switches, option.Defname, strings.ToLower(constantText(option.Arg))); err != nil {
 			return nil, err.At(s.Offset + int(option.Location) + 1)
 		}
+	}
+	if execute := executeNode(s, explain.Query); execute != nil {
+		return explained(*execute, node), nil
 	}
 	return node, nil
 }

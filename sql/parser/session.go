@@ -10,7 +10,7 @@ import (
 )
 
 // sessionNode returns the node of a statement that the session runs by itself, or nil.
-func sessionNode(statement *pg_query.Node) plan.Node {
+func sessionNode(s Statement, statement *pg_query.Node) plan.Node {
 	switch n := statement.Node.(type) {
 	case *pg_query.Node_VariableSetStmt:
 		return setNode(n.VariableSetStmt)
@@ -24,6 +24,12 @@ func sessionNode(statement *pg_query.Node) plan.Node {
 		return &plan.Deallocate{Name: n.DeallocateStmt.Name}
 	case *pg_query.Node_ClosePortalStmt:
 		return &plan.ClosePortal{Name: n.ClosePortalStmt.Portalname}
+	case *pg_query.Node_PrepareStmt:
+		return &plan.Prepare{Name: n.PrepareStmt.Name, Statement: unbound(s, statement)}
+	case *pg_query.Node_FetchStmt:
+		return fetchNode(n.FetchStmt)
+	case *pg_query.Node_UnlistenStmt:
+		return &plan.Unlisten{}
 	}
 	return nil
 }

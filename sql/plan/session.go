@@ -111,3 +111,67 @@ type ClosePortal struct {
 
 // WithChildren returns n.
 func (n *ClosePortal) WithChildren([]Node) Node { return n }
+
+// Unlisten is UNLISTEN.
+type Unlisten struct{ Leaf }
+
+// WithChildren returns n.
+func (n *Unlisten) WithChildren([]Node) Node { return n }
+
+// Prepare is PREPARE. Analyzed without parameter types, its Statement takes those that it lists.
+type Prepare struct {
+	Leaf
+	Name      string
+	Statement Node
+}
+
+// WithChildren returns n.
+func (n *Prepare) WithChildren([]Node) Node { return n }
+
+// Execute is EXECUTE, alone or inside EXPLAIN or CREATE TABLE AS.
+type Execute struct {
+	Leaf
+	Name string
+	// Arguments holds the values of the parameters.
+	Arguments *Unbound
+	// Around, if set, returns the statement that has the prepared one in the place of EXECUTE.
+	Around func(prepared Node) (Node, error)
+}
+
+// WithChildren returns n.
+func (n *Execute) WithChildren([]Node) Node { return n }
+
+// DeclareCursor is DECLARE.
+type DeclareCursor struct {
+	Leaf
+	Name                   string
+	Query                  Node
+	Binary, NoScroll, Hold bool
+}
+
+// WithChildren returns n.
+func (n *DeclareCursor) WithChildren([]Node) Node { return n }
+
+// FetchDirection says how a Fetch counts.
+type FetchDirection uint8
+
+// The directions. The first two take every row on their way, and the others only the one at which they arrive.
+const (
+	Forward FetchDirection = iota
+	Backward
+	Absolute
+	Relative
+)
+
+// Fetch is FETCH or MOVE.
+type Fetch struct {
+	Leaf
+	Name      string
+	Direction FetchDirection
+	// Count is math.MaxInt64 for ALL.
+	Count int64
+	Move  bool
+}
+
+// WithChildren returns n.
+func (n *Fetch) WithChildren([]Node) Node { return n }

@@ -80,12 +80,16 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 
-	queries, err := p.newPlanner(o, hooks)
+	spillDir, err := filepath.Abs(filepath.Join(o.dataDir, "spill"))
+	if err != nil {
+		return err
+	}
+	queries, err := p.newPlanner(o, hooks, spillDir)
 	if err != nil {
 		return err
 	}
 	defer queries.Close()
-	server, err := pgwire.NewServer(pgwire.Config{Planner: queries, Catalogs: catalogs, Extensions: hooks, Auth: auth, Log: p.log})
+	server, err := pgwire.NewServer(pgwire.Config{Planner: queries, Catalogs: catalogs, Extensions: hooks, Auth: auth, Log: p.log, SpoolDir: spillDir})
 	if err != nil {
 		return err
 	}
@@ -103,16 +107,12 @@ func listenAddress(o *options) (*net.TCPAddr, error) {
 	return address, nil
 }
 
-func (p *program) newPlanner(o *options, hooks *extensions.Set) (*planner.Planner, error) {
+func (p *program) newPlanner(o *options, hooks *extensions.Set, spillDir string) (*planner.Planner, error) {
 	functions := builtin.Registry()
 	for _, f := range hooks.Functions {
 		if replaced := functions.Add(f); replaced != nil && replaced.Implemented() {
 			p.log.Info("an extension replaces a function", "function", f.Signature())
 		}
-	}
-	spillDir, err := filepath.Abs(filepath.Join(o.dataDir, "spill"))
-	if err != nil {
-		return nil, err
 	}
 	return planner.New(planner.Config{
 		Functions: functions, Rules: hooks.Rules, Strategies: hooks.Strategies, MemoryLimit: o.memoryLimit, SpillDir: spillDir,

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/netip"
 	"os"
 	"slices"
 	"sync/atomic"
@@ -57,6 +58,21 @@ func NewConn(socket net.Conn) *Conn {
 func (c *Conn) Interrupt() {
 	c.interrupted.Store(true)
 	_ = c.socket.SetReadDeadline(time.Now()) // fails only if the socket is closed, which interrupts too
+}
+
+// farewellTimeout is how long a client may take to read why its connection ends.
+const farewellTimeout = time.Second
+
+// Abandon is Interrupt, and also fails the writes that the client does not take soon. Any goroutine may call it.
+func (c *Conn) Abandon() {
+	c.Interrupt()
+	_ = c.socket.SetWriteDeadline(time.Now().Add(farewellTimeout)) // as in Interrupt
+}
+
+// Client returns the client's address, which is not valid unless the connection is TCP.
+func (c *Conn) Client() netip.AddrPort {
+	tcp, _ := c.socket.RemoteAddr().(*net.TCPAddr)
+	return tcp.AddrPort()
 }
 
 var frontendMessages = map[byte]func() pgproto3.FrontendMessage{

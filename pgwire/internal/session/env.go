@@ -28,12 +28,16 @@ type env struct {
 	format  types.Format
 	// existingPath asks the catalog, so it is put off until something wants it.
 	existingPath func() []string
+	statement    parsed
+	// nested says that there was a savepoint when the statement began.
+	nested       bool
+	executeDepth int
 }
 
 var _ extensions.Session = (*env)(nil)
 
 // newEnv starts a statement, and a transaction if there is none.
-func (s *Session) newEnv() (*env, error) {
+func (s *Session) newEnv(statement parsed) (*env, error) {
 	s.begin()
 	format, err := s.settings.Format()
 	if err != nil {
@@ -43,6 +47,7 @@ func (s *Session) newEnv() (*env, error) {
 
 	path, _ := parser.SplitNames(s.settings.Text(settings.SearchPath))
 	e := &env{session: s, tx: s.tx, catalog: s.settings.Text(settings.CurrentCatalog), format: format}
+	e.statement, e.nested = statement, len(s.tx.savepoints) > 0
 	e.ctx, e.cancel = context.WithCancelCause(s.ctx)
 	e.scope = s.writes.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.user})
 	e.existingPath = sync.OnceValue(func() []string { return e.existing(path) })
@@ -94,7 +99,7 @@ func (e *env) Table(ctx context.Context, name []string) (plan.Table, error) {
 }
 
 func (e *env) SetSetting(name, value string, local bool) error {
-	return e.session.set(name, &value, local, true)
+	return e.session.set(name, &value, local, progress{queried: true, nested: e.nested})
 }
 
 func (e *env) Use(c *catalog.Catalog, namespace string) {
@@ -113,7 +118,11 @@ func (e *env) Claim(name plan.TableName, statement string) error {
 	if err := e.requireWritable(statement); err != nil && !exempt {
 		return err
 	}
-	return e.scope.Claim(name, statement)
+	if err := e.scope.Claim(name, statement); err != nil {
+		return err
+	}
+	// A portal must not see this write, nor hold a lock on another connection for which the write would wait.
+	return e.session.spool(e.session.streams(name.Catalog, e))
 }
 
 func (e *env) requireWritable(statement string) error {

@@ -8,15 +8,9 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// prepared is a prepared statement. It holds no plan and no catalog: each Bind analyzes it again.
-type prepared struct {
-	parsed
-	shape
-}
-
 func (s *Session) prepare(m *pgproto3.Parse) error {
 	if m.Name == "" {
-		delete(s.statements, "")
+		s.dropStatement("")
 	}
 	s.begin()
 	statements, err := s.parse(m.Query)
@@ -37,25 +31,16 @@ func (s *Session) prepare(m *pgproto3.Parse) error {
 		return err
 	})
 	if err != nil {
-		return err
+		return statements[0].locate(err)
 	}
 	s.stop(p, "", nil)
-	if s.statements[m.Name] != nil {
-		return sqlerr.New(sqlerr.DuplicatePstatement, `prepared statement "%s" already exists`, m.Name)
+	statement := &prepared{parsed: p.parsed, shape: p.shape}
+	if err := s.addStatement(m.Name, statement); err != nil {
+		return err
 	}
-	s.statements[m.Name] = &prepared{parsed: p.parsed, shape: p.shape}
+	s.justParsed = statement
 	s.conn.Send(&pgproto3.ParseComplete{})
 	return nil
-}
-
-func (s *Session) statement(name string) (*prepared, error) {
-	switch statement := s.statements[name]; {
-	case statement != nil:
-		return statement, nil
-	case name == "":
-		return nil, sqlerr.New(sqlerr.InvalidSQLStatementName, "unnamed prepared statement does not exist")
-	}
-	return nil, sqlerr.New(sqlerr.InvalidSQLStatementName, `prepared statement "%s" does not exist`, name)
 }
 
 func (s *Session) bind(m *pgproto3.Bind) error {
@@ -75,14 +60,14 @@ func (s *Session) bind(m *pgproto3.Bind) error {
 	}
 	p, err := s.open(statement.parsed, func(p *portal) error {
 		if s.portals[m.DestinationPortal] != nil {
-			return sqlerr.New(sqlerr.DuplicateCursor, `cursor "%s" already exists`, m.DestinationPortal)
+			return duplicateCursor(m.DestinationPortal)
 		}
 		return s.fill(p, statement, m)
 	})
 	if err != nil {
-		return err
+		return statement.locate(err)
 	}
-	s.portals[m.DestinationPortal] = p
+	s.addPortal(m.DestinationPortal, p)
 	s.conn.Send(&pgproto3.BindComplete{})
 	return nil
 }
@@ -93,22 +78,16 @@ func (s *Session) fill(p *portal, statement *prepared, m *pgproto3.Bind) error {
 	if err != nil {
 		return err
 	}
-	declared := make([]types.OID, len(statement.params))
 	p.args = make([]types.Datum, len(statement.params))
 	for i, t := range statement.params {
-		declared[i] = t.OID
-		if p.args[i], err = decodeArgument(t, m.Parameters[i], binary != nil && binary[i], p.env.Format()); err != nil {
+		if p.args[i], err = decodeArgument(t, m.Parameters[i], isBinary(binary, i), p.env.Format()); err != nil {
 			return err
 		}
 	}
-	if p.analyzed, err = s.analyze(p.env, p.node, declared); err != nil {
+	if p.analyzed, err = s.reanalyze(p.env, statement); err != nil {
 		return err
 	}
-	if !p.sameResult(statement.shape) {
-		changed := sqlerr.New(sqlerr.FeatureNotSupported, "cached plan must not change result type")
-		changed.Routine = "RevalidateCachedQuery" // drivers prepare again when they see this name
-		return changed
-	}
+	statement.runs.Add(1)
 	if !p.returnsRows {
 		return nil
 	}
@@ -151,22 +130,37 @@ func decodeArgument(t types.Type, data []byte, binary bool, format *types.Format
 	return t.Codec().Parse(text, format)
 }
 
-func (s *Session) describe(m *pgproto3.Describe) error {
+// describeStatement analyzes the statement again, unless nothing can have changed since that was done.
+func (s *Session) describeStatement(statement *prepared, fresh bool) error {
+	described := statement.shape
+	if described.returnsRows && !fresh {
+		p, err := s.open(statement.parsed, func(p *portal) (err error) {
+			p.analyzed, err = s.reanalyze(p.env, statement)
+			return err
+		})
+		if err != nil {
+			return statement.locate(err)
+		}
+		s.stop(p, "", nil)
+		described = p.shape
+	}
+	oids := make([]uint32, len(statement.params))
+	for i, t := range statement.params {
+		oids[i] = uint32(t.OID)
+	}
+	s.conn.Send(&pgproto3.ParameterDescription{ParameterOIDs: oids})
+	s.conn.Send(described.description(nil))
+	return nil
+}
+
+func (s *Session) describe(m *pgproto3.Describe, justParsed *prepared) error {
 	switch m.ObjectType {
 	case 'S':
 		statement, err := s.statement(m.Name)
 		if err != nil {
 			return err
 		}
-		if statement.returnsRows && s.failed() {
-			return errFailedTransaction
-		}
-		oids := make([]uint32, len(statement.params))
-		for i, t := range statement.params {
-			oids[i] = uint32(t.OID)
-		}
-		s.conn.Send(&pgproto3.ParameterDescription{ParameterOIDs: oids})
-		s.conn.Send(statement.description(nil))
+		return s.describeStatement(statement, statement == justParsed)
 	case 'P':
 		p, err := s.portal(m.Name)
 		if err != nil {
@@ -175,7 +169,11 @@ func (s *Session) describe(m *pgproto3.Describe) error {
 		if p.returnsRows && s.failed() {
 			return errFailedTransaction
 		}
-		s.conn.Send(p.description(p.binary))
+		if p.declared != nil {
+			s.conn.Send(p.description(nil))
+		} else {
+			s.conn.Send(p.description(p.binary))
+		}
 	default:
 		return sqlerr.New(sqlerr.ProtocolViolation, "invalid DESCRIBE message subtype %d", m.ObjectType)
 	}
@@ -191,8 +189,10 @@ func (s *Session) execute(m *pgproto3.Execute) error {
 		return err
 	}
 	if p.state == closed || p.state == finished && !p.returnsRows {
-		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, `portal "%s" cannot be run`, m.Portal)
+		return cannotRun(m.Portal)
 	}
+	s.begin()
+	s.showActive(p.parsed)
 	end, err := s.run(p, int64(int32(m.MaxRows)))
 	if err == nil {
 		s.conn.Send(end)
@@ -203,7 +203,7 @@ func (s *Session) execute(m *pgproto3.Execute) error {
 func (s *Session) close(m *pgproto3.Close) error {
 	switch m.ObjectType {
 	case 'S':
-		delete(s.statements, m.Name)
+		s.dropStatement(m.Name)
 	case 'P':
 		s.closePortal(m.Name)
 	default:

@@ -2,11 +2,12 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"strings"
-
-	"github.com/jackc/pgx/v5/pgproto3"
+	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -49,8 +50,8 @@ func ReadLogin(parameters []protocol.Parameter) (Login, error) {
 	return login, nil
 }
 
-// New starts the session of a client that has authenticated, and tells it its parameters and key.
-func New(shared *Shared, conn *protocol.Conn, key protocol.Key, login Login) (*Session, error) {
+// New starts the session of a client that has authenticated. Run must follow.
+func New(ctx context.Context, shared *Shared, conn *protocol.Conn, login Login) (*Session, error) {
 	scope := shared.Catalogs.NewScope(catalog.Location{})
 	defer scope.Release()
 	database := cmp.Or(login.Database, login.User)
@@ -67,7 +68,8 @@ func New(shared *Shared, conn *protocol.Conn, key protocol.Key, login Login) (*S
 		return nil, err
 	}
 	s := &Session{
-		shared: shared, conn: conn, id: key.ID, user: login.User,
+		shared: shared, conn: conn, user: login.User, ended: make(chan struct{}), locks: shared.Advisory.NewOwner(),
+		activity: system.Backend{Client: conn.Client(), Start: time.Now()},
 		settings: settings.NewValues(shared.Settings, login.User, home.Name(), home.DefaultNamespace()),
 		told:     map[string]string{}, statements: map[string]*prepared{}, portals: map[string]*portal{},
 	}
@@ -83,8 +85,7 @@ func New(shared *Shared, conn *protocol.Conn, key protocol.Key, login Login) (*S
 		s.settings.Set(p.Name, value, false)
 	}
 	s.atLogin = s.settings.Start()
-	s.reportSettings()
-	conn.Send(&pgproto3.BackendKeyData{ProcessID: key.ID, SecretKey: key.Secret[:]})
+	s.ctx, s.end = context.WithCancelCause(ctx)
 	return s, nil
 }
 

@@ -14,7 +14,9 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/extensions"
+	"github.com/pgweir/pgweir/pgwire/internal/advisory"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/planner"
@@ -30,24 +32,32 @@ type Shared struct {
 	Settings   *settings.Table
 	Extensions *extensions.Set
 	Log        *slog.Logger
+	// SpoolDir is where cursors keep their rows.
+	SpoolDir string
+	Backends Backends
+	Advisory advisory.Table
 }
 
-// Session is one client that has logged in. Only Cancel may be called beside Run.
+// Session is one client that has logged in. Other sessions reach it through Backends.
 type Session struct {
 	shared *Shared
 	conn   *protocol.Conn
 	id     uint32
+	secret [4]byte
 	user   string
 	// ctx ends with the session, and end ends it.
 	ctx context.Context
 	end context.CancelCauseFunc
+	// ended closes once the session holds nothing.
+	ended chan struct{}
 
 	settings *settings.Values
 	atLogin  settings.Snapshot
 	// told has the value that the client last heard of each reported parameter.
-	told       map[string]string
-	statements map[string]*prepared
-	portals    map[string]*portal
+	told  map[string]string
+	locks *advisory.Owner
+	// justParsed is the statement of the message before this one, if that was Parse.
+	justParsed *prepared
 	// tx is nil between transactions.
 	tx *transaction
 	// writes is the current transaction's part in the catalogs.
@@ -61,41 +71,35 @@ type Session struct {
 	// deadline is when statement_timeout ends the statement. It spans Parse, Bind and Execute.
 	deadline time.Time
 
+	// running is the context of the statement that is running, if one is.
+	running context.Context
 	// unwatch stops watching for a hang-up during the running statement.
 	unwatch func()
 
 	notices noticeQueue
 
-	mu sync.Mutex
+	// mu guards the rest. Only the session's own goroutine changes any of it, and so may read without it.
+	mu         sync.Mutex
+	statements map[string]*prepared
+	portals    map[string]*portal
+	activity   system.Backend
 	// cancelRunning cancels the statement that is running, if one is.
 	cancelRunning context.CancelCauseFunc
 }
 
-// ErrShutdown is what a client is told when the server stops.
-var ErrShutdown = sqlerr.New(sqlerr.AdminShutdown, "terminating connection due to administrator command")
-
-var (
-	errCanceled = sqlerr.New(sqlerr.QueryCanceled, "canceling statement due to user request")
-	errTimeout  = sqlerr.New(sqlerr.QueryCanceled, "canceling statement due to statement timeout")
-	errHangup   = sqlerr.New(sqlerr.ConnectionFailure, "connection to client lost")
-)
-
-// Cancel stops the running statement, if there is one.
-func (s *Session) Cancel() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.cancelRunning != nil {
-		s.cancelRunning(errCanceled)
-	}
-}
-
-// Run serves the client until it leaves or ctx ends. An *sqlerr.Error that it returns is for the client to hear.
-func (s *Session) Run(ctx context.Context) error {
-	s.ctx, s.end = context.WithCancelCause(ctx)
+// Run serves the client until it leaves or the session's context ends. An *sqlerr.Error that it returns is for the client to hear.
+func (s *Session) Run() error {
 	defer s.end(nil)
+	defer context.AfterFunc(s.ctx, s.conn.Abandon)()
+	s.shared.Backends.add(s)
+	defer s.shared.Backends.remove(s)
 	s.writes = s.shared.Catalogs.Begin(catalog.SessionID(s.id))
 	defer s.shared.Catalogs.EndSession(catalog.SessionID(s.id))
+	defer s.locks.UnlockAll()
+	defer s.closePortals(func(*portal) bool { return true })
 	defer s.rollBack()
+	s.reportSettings()
+	s.conn.Send(&pgproto3.BackendKeyData{ProcessID: s.id, SecretKey: s.secret[:]})
 	s.ready()
 	for s.conn.Err() == nil && s.ctx.Err() == nil {
 		patience, expired := s.idleLimit()
@@ -171,6 +175,8 @@ func (s *Session) handle(message pgproto3.FrontendMessage, malformed error) {
 }
 
 func (s *Session) dispatch(message pgproto3.FrontendMessage) error {
+	justParsed := s.justParsed
+	s.justParsed = nil
 	switch m := message.(type) {
 	case *pgproto3.Query:
 		return s.query(m.String)
@@ -179,7 +185,7 @@ func (s *Session) dispatch(message pgproto3.FrontendMessage) error {
 	case *pgproto3.Bind:
 		return s.bind(m)
 	case *pgproto3.Describe:
-		return s.describe(m)
+		return s.describe(m, justParsed)
 	case *pgproto3.Execute:
 		return s.execute(m)
 	case *pgproto3.Close:
@@ -209,6 +215,7 @@ func (s *Session) ready() {
 	s.restartClock()
 	s.sendNotices()
 	s.reportSettings()
+	s.showIdle()
 	s.conn.Send(&pgproto3.ReadyForQuery{TxStatus: s.status()})
 	_ = s.conn.Flush() // Run checks for a failed write
 	s.idle = true
@@ -222,33 +229,4 @@ func (s *Session) reportSettings() {
 			s.conn.Send(&pgproto3.ParameterStatus{Name: d.Name, Value: value})
 		}
 	}
-}
-
-// interruptibly does a statement's work so that a cancel request, statement_timeout or
-// the loss of the client ends its context, and makes that the reason for its failure.
-func (s *Session) interruptibly(e *env, work func() error) error {
-	s.setRunning(e.cancel)
-	defer s.setRunning(nil)
-	if timeout := s.settings.Duration(settings.StatementTimeout); timeout > 0 && s.deadline.IsZero() {
-		s.deadline = time.Now().Add(timeout)
-	}
-	if !s.deadline.IsZero() {
-		defer time.AfterFunc(time.Until(s.deadline), func() { e.cancel(errTimeout) }).Stop()
-	}
-	s.unwatch = sync.OnceFunc(s.conn.WatchForHangup(func() { s.end(errHangup) }))
-	defer s.unwatch()
-	err := s.guard(work)
-	if err != nil && e.ctx.Err() != nil {
-		return context.Cause(e.ctx)
-	}
-	return err
-}
-
-// restartClock gives the next statement the whole of statement_timeout.
-func (s *Session) restartClock() { s.deadline = time.Time{} }
-
-func (s *Session) setRunning(cancel context.CancelCauseFunc) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.cancelRunning = cancel
 }

@@ -1,8 +1,10 @@
 package session
 
+import "slices"
+
 // query answers a Query message. Its statements share one transaction, unless they end it themselves.
 func (s *Session) query(message string) error {
-	delete(s.statements, "")
+	s.dropStatement("")
 	s.closePortal("")
 	s.begin()
 	statements, err := s.parse(message)
@@ -26,14 +28,17 @@ func (s *Session) runSimple(statement parsed, last bool) error {
 		if p.analyzed, err = s.analyze(p.env, statement.node, nil); err != nil {
 			return err
 		}
+		if p.binaryByDefault {
+			p.binary = slices.Repeat([]bool{true}, len(p.columns))
+		}
 		return s.launch(p) // an error in planning comes before the rows are described
 	})
 	if err != nil {
-		return err
+		return statement.locate(err)
 	}
 	defer s.stop(p, "", nil)
 	if p.returnsRows {
-		s.conn.Send(p.description(nil))
+		s.conn.Send(p.description(p.binary))
 	}
 	end, err := s.run(p, 0)
 	if err == nil && last {

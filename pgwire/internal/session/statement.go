@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -21,6 +22,8 @@ type parsed struct {
 	node    plan.Node
 	message string
 	place   parser.Statement
+	// shown is the message without its secrets.
+	shown string
 }
 
 // parse parses a whole message, so that a syntax error anywhere stops all of it.
@@ -47,7 +50,20 @@ func (s *Session) parse(message string) ([]parsed, error) {
 		}
 		statements[i] = p
 	}
+	shown := redacted(message, statements)
+	for i := range statements {
+		statements[i].shown = shown
+	}
 	return statements, nil
+}
+
+func redacted(message string, statements []parsed) string {
+	for _, p := range slices.Backward(statements) {
+		if secret, ok := p.node.(extensions.Confidential); ok {
+			message = message[:p.place.Offset] + secret.Redacted() + message[p.place.Offset+len(strings.TrimSuffix(p.place.Text, ";")):]
+		}
+	}
+	return message
 }
 
 // locate turns an error's position from bytes within the statement into characters within the message.
@@ -100,7 +116,7 @@ func (a shape) description(binary []bool) pgproto3.BackendMessage {
 			Name: []byte(column.Name), DataTypeOID: uint32(column.Type.OID),
 			DataTypeSize: column.Type.OID.Size(), TypeModifier: column.Type.Mod,
 		}
-		if binary != nil && binary[i] {
+		if isBinary(binary, i) {
 			fields[i].Format = pgproto3.BinaryFormat
 		}
 	}
@@ -111,14 +127,33 @@ func (a shape) description(binary []bool) pgproto3.BackendMessage {
 type analyzed struct {
 	shape
 	start func(args []types.Datum, binary []bool) (planner.Cursor, error)
+	// planned is nil for a statement that the session runs by itself.
+	planned *planner.Statement
+	isQuery bool
+	// binaryByDefault says that a Query message gets the rows in binary.
+	binaryByDefault bool
+}
+
+func (a analyzed) reads() []plan.Table {
+	if a.planned == nil {
+		return nil
+	}
+	return a.planned.Tables()
 }
 
 // analyze resolves a statement. declared is as for planner.Analyze.
 func (s *Session) analyze(e *env, node plan.Node, declared []types.OID) (analyzed, error) {
-	if c, ok := s.control(node); ok {
+	if c, ok := s.control(e, node); ok {
 		return c.analyzed(declared)
 	}
-	if _, ordinary := node.(*plan.Unbound); ordinary {
+	switch n := node.(type) {
+	case *plan.Execute:
+		return s.analyzeExecute(e, n, declared)
+	case *plan.DeclareCursor:
+		return s.analyzeDeclare(e, n, declared)
+	case *plan.Fetch:
+		return s.analyzeFetch(e, n, declared)
+	case *plan.Unbound, *plan.Explain:
 		s.tx.queried = true
 	}
 	statement, err := s.shared.Planner.Analyze(e.ctx, e, node, declared)
@@ -126,9 +161,22 @@ func (s *Session) analyze(e *env, node plan.Node, declared []types.OID) (analyze
 		return analyzed{}, err
 	}
 	return analyzed{
-		shape: shape{params: statement.Params, returnsRows: statement.ReturnsRows, columns: statement.Columns},
+		shape:   shape{params: statement.Params, returnsRows: statement.ReturnsRows, columns: statement.Columns},
+		planned: statement, isQuery: statement.IsQuery,
 		start: func(args []types.Datum, binary []bool) (planner.Cursor, error) {
+			if err := s.refuseIfInUse(e, statement.Definition()); err != nil {
+				return nil, err
+			}
 			return s.shared.Planner.Execute(e.ctx, e, statement, args, binary)
 		},
 	}, nil
+}
+
+// oidsOf is never nil, which to the planner would forbid parameters.
+func oidsOf(params []types.Type) []types.OID {
+	oids := make([]types.OID, len(params))
+	for i, t := range params {
+		oids[i] = t.OID
+	}
+	return oids
 }

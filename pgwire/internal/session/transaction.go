@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -33,6 +34,8 @@ const (
 type savepoint struct {
 	name     string
 	settings settings.Snapshot
+	// locks marks the transaction's advisory locks.
+	locks int
 }
 
 var errFailedTransaction = sqlerr.New(sqlerr.InFailedSQLTransaction,
@@ -83,11 +86,20 @@ func (s *Session) refuseIfFailed(node plan.Node) error {
 
 // finish ends the transaction. A commit that fails has rolled back.
 func (s *Session) finish(commit bool) error {
-	s.closePortals(func(*portal) bool { return true })
-	err := s.guard(func() error { return s.writes.End(s.ctx, commit) })
+	var err error
+	if commit {
+		err = s.holdCursors()
+	}
+	s.closePortals(func(p *portal) bool { return !p.holdable() })
+	err = cmp.Or(err, s.guard(func() error { return s.writes.End(s.ctx, commit && err == nil) }))
 	if !commit || err != nil {
+		s.closePortals(func(p *portal) bool { return p.depth != held })
 		s.settings.Restore(s.tx.atStart)
 	}
+	for _, p := range s.portals {
+		p.depth = held
+	}
+	s.locks.ReleaseAfter(0)
 	s.settings.End()
 	s.tx = nil
 	return err
@@ -128,9 +140,11 @@ func (s *Session) abort() {
 		s.settings.Restore(s.tx.savepoints[depth-1].settings)
 		// The locks go now, as in PostgreSQL. If that fails, so will the client's own ROLLBACK TO.
 		_ = s.writes.RollbackTo(s.ctx, depth-1)
+		s.locks.ReleaseAfter(s.tx.savepoints[depth-1].locks)
 	} else {
 		s.settings.Restore(s.tx.atStart)
 		_ = s.writes.End(s.ctx, false)
+		s.locks.ReleaseAfter(0)
 	}
 }
 
@@ -160,7 +174,7 @@ func (s *Session) setTransaction(n *plan.SetTransaction) (string, error) {
 
 func (s *Session) setModes(modes []plan.TransactionMode, prefix string, local bool) error {
 	for _, mode := range modes {
-		if err := s.set(prefix+mode.Setting, &mode.Value, local, s.tx.queried); err != nil {
+		if err := s.set(prefix+mode.Setting, &mode.Value, local, s.tx.progress()); err != nil {
 			return err
 		}
 	}
@@ -206,7 +220,7 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 		if err := s.writes.Savepoint(s.ctx); err != nil {
 			return "", err
 		}
-		tx.savepoints = append(tx.savepoints, savepoint{n.Name, s.settings.Snapshot()})
+		tx.savepoints = append(tx.savepoints, savepoint{n.Name, s.settings.Snapshot(), s.locks.Mark()})
 		return words.tag, nil
 	}
 	for i, point := range slices.Backward(tx.savepoints) {
@@ -219,6 +233,7 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 				return "", err
 			}
 			s.settings.Restore(point.settings)
+			s.locks.ReleaseAfter(point.locks)
 			tx.savepoints, tx.failed = tx.savepoints[:i+1], false
 			return words.tag, nil
 		}

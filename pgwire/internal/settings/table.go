@@ -19,9 +19,8 @@ type Definition struct {
 	Name        string
 	Description string
 	initial     string
-	// accept checks a value and gives its canonical form. A parameter without it cannot be changed.
-	accept acceptor
-	flags  flags
+	accept      acceptor
+	flags       flags
 }
 
 type flags uint8
@@ -32,23 +31,28 @@ const (
 	quotedList                       // the same, and each is a name
 	perTransaction                   // starts each transaction as default_NAME, and ends with it
 	kept                             // RESET ALL leaves it alone
+	unlisted                         // SHOW ALL and pg_settings leave it out
 )
 
 // Table is the set of parameters. It does not change, and all sessions share it.
 type Table struct {
 	// byKey is keyed by the name in lower case.
-	byKey    map[string]*Definition
-	sorted   []*Definition
-	reported []*Definition
+	byKey  map[string]*Definition
+	listed []*Definition
+	// categories has each parameter's heading in pg_settings.
+	categories map[*Definition]string
+	reported   []*Definition
 	// prefixes are those of declared parameters, under which an unknown name is a mistake.
 	prefixes map[string]bool
 }
 
 // NewTable returns the built-in parameters with those of extensions.
 func NewTable(injected []extensions.Setting) (*Table, error) {
-	t := &Table{byKey: map[string]*Definition{}, prefixes: map[string]bool{}}
-	for _, d := range builtins() {
-		t.byKey[strings.ToLower(d.Name)] = &d
+	t := &Table{byKey: map[string]*Definition{}, prefixes: map[string]bool{}, categories: map[*Definition]string{}}
+	for category, definitions := range builtins() {
+		for _, d := range definitions {
+			t.byKey[strings.ToLower(d.Name)], t.categories[&d] = &d, category
+		}
 	}
 	for _, setting := range injected {
 		d, err := define(setting)
@@ -58,11 +62,13 @@ func NewTable(injected []extensions.Setting) (*Table, error) {
 		if t.byKey[d.Name] != nil {
 			return nil, fmt.Errorf("setting %q is declared twice", d.Name)
 		}
-		t.byKey[d.Name] = d
+		t.byKey[d.Name], t.categories[d] = d, customized
 	}
 	for _, key := range slices.Sorted(maps.Keys(t.byKey)) {
 		d := t.byKey[key]
-		t.sorted = append(t.sorted, d)
+		if d.flags&unlisted == 0 {
+			t.listed = append(t.listed, d)
+		}
 		if d.flags&reported != 0 {
 			t.reported = append(t.reported, d)
 		}
@@ -81,9 +87,9 @@ func define(setting extensions.Setting) (*Definition, error) {
 	if !isCustomName(setting.Name) {
 		return nil, fmt.Errorf("its name must be like prefix.name")
 	}
-	d := &Definition{Name: strings.ToLower(setting.Name), Description: setting.Description}
-	d.accept = func(c change) (string, error) {
-		value, err := typed(c)
+	d := &Definition{Name: strings.ToLower(setting.Name), Description: setting.Description, accept: typed}
+	d.accept.check = func(c change) (string, error) {
+		value, err := typed.check(c)
 		if err == nil && setting.Check != nil {
 			if refusal := setting.Check(value); refusal != nil {
 				return "", c.invalid().WithDetail("%v", refusal)
@@ -92,12 +98,12 @@ func define(setting extensions.Setting) (*Definition, error) {
 		return value, err
 	}
 	var err error
-	d.initial, err = d.accept(change{name: d.Name, value: setting.Default})
+	d.initial, err = d.accept.check(change{name: d.Name, value: setting.Default})
 	return d, err
 }
 
-// All returns the declared parameters in name order.
-func (t *Table) All() []*Definition { return t.sorted }
+// Listed returns the parameters of SHOW ALL, in name order.
+func (t *Table) Listed() []*Definition { return t.listed }
 
 // Reported returns the parameters whose changes the client is told of.
 func (t *Table) Reported() []*Definition { return t.reported }
@@ -136,7 +142,7 @@ func (t *Table) forChange(name string) (*Definition, error) {
 		return sqlerr.New(sqlerr.InvalidName, `invalid configuration parameter name "%s"`, name)
 	}
 	switch d := t.byKey[key]; {
-	case d != nil && d.accept == nil:
+	case d != nil && d.accept.check == nil:
 		return nil, sqlerr.New(sqlerr.CantChangeRuntimeParam, `parameter "%s" cannot be changed`, name)
 	case d != nil:
 		return d, nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/sql/types/datetime"
 )
@@ -108,7 +109,10 @@ func (v *Values) Canonical(name string, value *string) (string, error) {
 		return "", err
 	}
 	if value != nil {
-		return d.accept(change{name: d.Name, value: *value, current: v.Text(name)})
+		return d.accept.check(change{name: d.Name, value: *value, current: v.Text(name), user: v.Text(SessionUser)})
+	}
+	if d.flags&perTransaction != 0 {
+		return "", sqlerr.New(sqlerr.FeatureNotSupported, `parameter "%s" cannot be reset`, d.Name)
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -129,6 +133,21 @@ func (v *Values) Set(name, value string, local bool) {
 		v.state.local = with(v.state.local, key, value)
 	} else {
 		v.state.session, v.state.local = with(v.state.session, key, value), without(v.state.local, key)
+	}
+}
+
+// Reset gives a parameter its default.
+func (v *Values) Reset(name string, local bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	key := strings.ToLower(name)
+	if v.table.byKey[key] == nil {
+		v.custom[key] = true
+	}
+	if local {
+		v.state.local = with(v.state.local, key, v.resetValue(key))
+	} else {
+		v.state.session, v.state.local = without(v.state.session, key), without(v.state.local, key)
 	}
 }
 
@@ -156,7 +175,7 @@ func (v *Values) ResetAll() {
 }
 
 // TransactionModes are the parameters that each transaction takes from their defaults.
-var TransactionModes = [...]string{TransactionIsolation, TransactionReadOnly, "transaction_deferrable"}
+var TransactionModes = [...]string{TransactionIsolation, TransactionReadOnly, TransactionDeferrable}
 
 // Begin starts a transaction, and returns the values to restore if it fails.
 func (v *Values) Begin() Snapshot {

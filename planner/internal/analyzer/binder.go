@@ -65,11 +65,19 @@ func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
 	if err = b.binding(unbound.Text, func(root *scope) { bound = root.statement(unbound.Tree.(*pg.Node)) }); err == nil {
 		return bound, nil
 	}
-	shifted := *sqlerr.From(err)
-	if shifted.Position > 0 {
-		shifted.Position += unbound.Offset
+	return nil, shifted(err, unbound.Offset)
+}
+
+// shifted moves an error's position from a piece of SQL to the statement that it starts in at offset.
+func shifted(err error, offset int) error {
+	if err == nil {
+		return nil
 	}
-	return nil, &shifted
+	moved := *sqlerr.From(err)
+	if moved.Position > 0 {
+		moved.Position += offset
+	}
+	return &moved
 }
 
 func (b *Binder) binding(text string, bind func(root *scope)) (err error) {

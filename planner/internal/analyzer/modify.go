@@ -26,6 +26,8 @@ func (s *scope) statement(node *pg.Node) plan.Node {
 		return s.merge(n.MergeStmt)
 	case *pg.Node_CopyStmt:
 		return s.copy(n.CopyStmt)
+	case *pg.Node_PrepareStmt:
+		return s.prepared(n.PrepareStmt)
 	}
 	if command := s.definition(node); command != nil {
 		if command.Tag == "" {

@@ -6,6 +6,7 @@ import (
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/aggregate"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/arithmetic"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/array"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/backend"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/calendar"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/compare"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
@@ -25,6 +26,7 @@ func Registry() *function.Registry {
 		aggregate.Register,
 		arithmetic.Register,
 		array.Register,
+		backend.Register,
 		calendar.Register,
 		compare.Register,
 		formatting.Register,

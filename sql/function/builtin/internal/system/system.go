@@ -2,13 +2,11 @@
 package system
 
 import (
-	"context"
 	"crypto/rand"
 	"fmt"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
@@ -32,7 +30,6 @@ func Register(t define.Table) {
 		"current_setting(text) current_setting(text,bool)": currentSetting,
 
 		"set_config(text,text,bool)":     setConfig,
-		"pg_sleep(float8)":               sleep,
 		"format_type(oid,int4)":          formatType,
 		"pg_typeof(any)":                 typeOf,
 		"to_regtype(text)":               toRegType,
@@ -102,20 +99,6 @@ func setConfig(c *function.Call, args []types.Datum) (types.Datum, error) {
 		return nil, err
 	}
 	return setting(c.Env, args[0].(string)), nil
-}
-
-func sleep(c *function.Call, args []types.Datum) (types.Datum, error) {
-	const longest = 1e9 // seconds, which a Duration can hold
-	seconds := args[0].(float64)
-	if !(seconds > 0) {
-		return "", nil
-	}
-	select {
-	case <-time.After(time.Duration(min(seconds, longest) * float64(time.Second))):
-		return "", nil
-	case <-c.Context.Done():
-		return nil, context.Cause(c.Context)
-	}
 }
 
 func randomUUID(*function.Call, []types.Datum) (types.Datum, error) {

@@ -1,0 +1,101 @@
+package session
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pgweir/pgweir/catalog/system"
+	"github.com/pgweir/pgweir/pgwire/internal/settings"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+var _ system.Server = (*env)(nil)
+
+const (
+	stateActive = "active"
+	// maxShownQuery is where PostgreSQL cuts the query of pg_stat_activity, in bytes.
+	maxShownQuery = 1023
+)
+
+var idleStates = map[byte]string{'I': "idle", 'T': "idle in transaction", 'E': "idle in transaction (aborted)"}
+
+func (s *Session) showActive(statement parsed) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	a := &s.activity
+	a.State, a.Query, a.QueryStart, a.StateChanged, a.TransactionStart = stateActive, statement.shown, s.received, s.received, s.tx.start
+}
+
+func (s *Session) showIdle() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	a := &s.activity
+	if a.State, a.StateChanged = idleStates[s.status()], time.Now(); s.tx == nil || s.tx.failed {
+		a.TransactionStart = time.Time{}
+	}
+}
+
+// backend describes the session to another.
+func (s *Session) backend() system.Backend {
+	s.mu.Lock()
+	b := s.activity
+	s.mu.Unlock()
+	b.PID, b.User = int32(s.id), s.user
+	b.Catalog, b.Application = s.settings.Text(settings.CurrentCatalog), s.settings.Text(settings.ApplicationName)
+	b.Query = strings.ToValidUTF8(b.Query[:min(len(b.Query), maxShownQuery)], "")
+	if b.State != stateActive {
+		b.WaitEventType, b.WaitEvent = "Client", "ClientRead"
+	} else if s.locks.Waiting() {
+		b.WaitEventType, b.WaitEvent = "Lock", "advisory"
+	}
+	return b
+}
+
+func (e *env) Settings() []system.Setting { return e.session.settings.Describe() }
+
+func (e *env) Backends() (backends []system.Backend) {
+	for _, s := range e.session.shared.Backends.all() {
+		backends = append(backends, s.backend())
+	}
+	return backends
+}
+
+func (e *env) PreparedStatements() (list []system.PreparedStatement) {
+	s := e.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, name := range slices.Sorted(maps.Keys(s.statements)) {
+		if name == "" {
+			continue
+		}
+		p := s.statements[name]
+		described := system.PreparedStatement{
+			Name: name, Statement: p.shown, Prepared: p.created, ParameterTypes: oidsOf(p.params), FromSQL: p.fromSQL, Plans: p.runs.Load(),
+		}
+		if p.returnsRows {
+			described.ResultTypes = make([]types.OID, len(p.columns))
+		}
+		for i, column := range p.columns {
+			described.ResultTypes[i] = column.Type.OID
+		}
+		list = append(list, described)
+	}
+	return list
+}
+
+func (e *env) Cursors() (list []system.Cursor) {
+	s := e.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, name := range slices.Sorted(maps.Keys(s.portals)) {
+		p := s.portals[name]
+		described := system.Cursor{Name: name, Statement: p.shown, Created: p.opened}
+		if d := p.declared; d != nil {
+			described.Holdable, described.Binary, described.Scrollable = d.Hold, d.Binary, !d.NoScroll
+		}
+		list = append(list, described)
+	}
+	return list
+}

@@ -1,0 +1,102 @@
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/pgweir/pgweir/pgwire/internal/advisory"
+	"github.com/pgweir/pgweir/pgwire/internal/protocol"
+	"github.com/pgweir/pgweir/sql/function"
+)
+
+// Backends finds sessions by their ids. The zero value is ready.
+type Backends struct {
+	mu       sync.Mutex
+	sessions map[uint32]*Session
+	lastID   uint32
+}
+
+// add gives a session an id, which clients read as a positive int4, and a random secret.
+func (b *Backends) add(s *Session) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.sessions == nil {
+		b.sessions = map[uint32]*Session{}
+	}
+	for taken := true; taken; {
+		b.lastID = b.lastID%math.MaxInt32 + 1
+		_, taken = b.sessions[b.lastID]
+	}
+	s.id, b.sessions[b.lastID] = b.lastID, s
+	rand.Read(s.secret[:])
+}
+
+func (b *Backends) remove(s *Session) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.sessions, s.id)
+	close(s.ended)
+}
+
+func (b *Backends) find(id uint32) *Session {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.sessions[id]
+}
+
+func (b *Backends) all() (sessions []*Session) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, id := range slices.Sorted(maps.Keys(b.sessions)) {
+		sessions = append(sessions, b.sessions[id])
+	}
+	return sessions
+}
+
+// Cancel answers a cancel request.
+func (b *Backends) Cancel(key protocol.Key) {
+	if s := b.find(key.ID); s != nil && subtle.ConstantTimeCompare(s.secret[:], key.Secret[:]) == 1 {
+		s.cancel()
+	}
+}
+
+var _ function.Backend = (*env)(nil)
+
+func (e *env) PID() int32 { return int32(e.session.id) }
+
+func (e *env) Signal(pid int32, terminate bool) <-chan struct{} {
+	target := e.session.shared.Backends.find(uint32(pid))
+	switch {
+	case target == nil:
+		return nil
+	case terminate:
+		target.end(ErrShutdown)
+	default:
+		target.cancel()
+	}
+	return target.ended
+}
+
+func (e *env) lockKey(lock function.AdvisoryLock) advisory.Key {
+	return advisory.Key{Catalog: e.catalog, Number: lock.Key, Pair: lock.Pair}
+}
+
+func (e *env) Lock(ctx context.Context, lock function.AdvisoryLock, transaction, wait bool) (bool, error) {
+	if limit := e.LockTimeout(); limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, errLockTimeout)
+		defer cancel()
+	}
+	return e.session.locks.Lock(ctx, advisory.Request{Key: e.lockKey(lock), Shared: lock.Shared, Transaction: transaction, Wait: wait})
+}
+
+func (e *env) Unlock(lock function.AdvisoryLock) bool {
+	return e.session.locks.Unlock(e.lockKey(lock), lock.Shared)
+}
+
+func (e *env) UnlockAll() { e.session.locks.UnlockAll() }

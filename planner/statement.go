@@ -1,0 +1,40 @@
+package planner
+
+import (
+	"context"
+
+	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Tables returns the tables that the statement scans, also through views and subqueries.
+func (s *Statement) Tables() (tables []plan.Table) {
+	plan.Walk(s.root, func(n plan.Node) {
+		if scan, ok := n.(*plan.Scan); ok {
+			tables = append(tables, scan.Table)
+		}
+	})
+	return tables
+}
+
+// Definition returns the statement's DDL, or nil if it is none.
+func (s *Statement) Definition() ddl.Statement {
+	if command, ok := s.root.(*ddl.Command); ok {
+		return command.Statement
+	}
+	return nil
+}
+
+// Arguments computes the values that an EXECUTE gives parameters of these types.
+func (p *Planner) Arguments(ctx context.Context, s Session, execute *plan.Execute, params []types.Type) (_ []types.Datum, err error) {
+	defer sqlerr.Recover(&err, "execution")
+	exprs, err := p.newBinder(ctx, s, s).BindArguments(execute.Arguments, params)
+	values, scope := make([]types.Datum, len(exprs)), eval.Scope{Context: ctx, Env: s}
+	for i := 0; i < len(exprs) && err == nil; i++ {
+		values[i], err = scope.Compile(exprs[i], nil)(nil)
+	}
+	return values, err
+}

@@ -1,0 +1,29 @@
+package function
+
+import (
+	"context"
+
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// Backend is what the Env of a client's session can do besides: signal other sessions, and take advisory locks.
+type Backend interface {
+	PID() int32
+	// Signal cancels a session's statement, or ends the session. It returns a channel that
+	// closes when that session has ended, or nil if there is no such session.
+	Signal(pid int32, terminate bool) <-chan struct{}
+	// Lock takes a lock until it is unlocked, or else until the transaction ends, and reports whether it did.
+	Lock(ctx context.Context, lock AdvisoryLock, transaction, wait bool) (bool, error)
+	// Unlock reports whether the session held the lock.
+	Unlock(lock AdvisoryLock) bool
+	UnlockAll()
+	// Warn sends the client a WARNING.
+	Warn(warning *sqlerr.Error)
+}
+
+// AdvisoryLock is a lock in the current catalog.
+type AdvisoryLock struct {
+	// Key is one bigint or, with Pair, two integers side by side.
+	Key          int64
+	Pair, Shared bool
+}
