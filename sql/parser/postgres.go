@@ -33,6 +33,11 @@ func parsePostgres(s Statement) (plan.Node, error) {
 	if explain := statement.GetExplainStmt(); explain != nil {
 		return explainNode(s, explain)
 	}
+	for _, arg := range statement.GetVariableSetStmt().GetArgs() {
+		if param := arg.GetParamRef(); param != nil { // pg_query's grammar takes one here, and PostgreSQL's does not
+			return nil, sqlerr.New(sqlerr.SyntaxError, `syntax error at or near "$%d"`, param.Number).At(s.Offset + int(param.Location) + 1)
+		}
+	}
 	if declare := statement.GetDeclareCursorStmt(); declare != nil {
 		return declareNode(s, declare)
 	}

@@ -22,7 +22,8 @@ var update = flag.Bool("update", false, "rewrite the answers in the transcripts 
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// TestTranscripts plays each file of testdata to PostgreSQL and to the gateway, and both must answer as it says.
+// TestTranscripts plays each file of testdata to PostgreSQL, to the gateway's default catalog and to a mounted
+// PostgreSQL, and all must answer as it says.
 //
 // A blank line ends an exchange. Lines that start with > are sent, and those with < are the answer,
 // up to the ReadyForQuery of each Query and Sync. In a message, - is the empty name:
@@ -38,16 +39,26 @@ func TestTranscripts(t *testing.T) {
 	}
 	gateway := harness.StartGateway(t, harness.GatewayOptions{})
 	for _, file := range files {
-		t.Run(filepath.Base(file)+"/postgres", func(t *testing.T) { play(t, harness.SharedPostgres(t).Address, file, *update) })
-		t.Run(filepath.Base(file)+"/gateway", func(t *testing.T) { play(t, gateway.Address, file, false) })
+		t.Run(filepath.Base(file)+"/postgres", func(t *testing.T) { play(t, harness.SharedPostgres(t).Address, "postgres", file, *update) })
+		t.Run(filepath.Base(file)+"/gateway", func(t *testing.T) { play(t, gateway.Address, "gateway", file, false) })
+		t.Run(filepath.Base(file)+"/mounted", func(t *testing.T) { play(t, gateway.Address, mount(t, gateway, ""), file, false) })
 	}
 }
 
-func play(t *testing.T, address, file string, rewrite bool) {
+// mount makes a PostgreSQL database from a script, mounts it, and returns the name of both.
+func mount(t *testing.T, gateway *harness.Gateway, script string) string {
+	pg := harness.SharedPostgres(t)
+	name := pg.NewDatabase(t, script)
+	gateway.Mount(t, name, "POSTGRES", pg.URL(name))
+	return name
+}
+
+func play(t *testing.T, address, database, file string, rewrite bool) {
 	content, err := os.ReadFile(file)
 	harness.Must(t, err)
 	c := dial(t, address)
-	c.login()
+	c.start(map[string]string{"user": "postgres", "database": database})
+	c.untilReady()
 	exchanges := strings.Split(strings.TrimSpace(string(content)), "\n\n")
 	for i, exchange := range exchanges {
 		script := slices.DeleteFunc(strings.Split(exchange, "\n"), func(line string) bool { return strings.HasPrefix(line, "<") })

@@ -133,6 +133,14 @@ func decodeArgument(t types.Type, data []byte, binary bool, format *types.Format
 // describeStatement analyzes the statement again, unless nothing can have changed since that was done.
 func (s *Session) describeStatement(statement *prepared, fresh bool) error {
 	described := statement.shape
+	if described.returnsRows && s.failed() {
+		return errFailedTransaction
+	}
+	oids := make([]uint32, len(statement.params))
+	for i, t := range statement.params {
+		oids[i] = uint32(t.OID)
+	}
+	s.conn.Send(&pgproto3.ParameterDescription{ParameterOIDs: oids})
 	if described.returnsRows && !fresh {
 		p, err := s.open(statement.parsed, func(p *portal) (err error) {
 			p.analyzed, err = s.reanalyze(p.env, statement)
@@ -144,11 +152,6 @@ func (s *Session) describeStatement(statement *prepared, fresh bool) error {
 		s.stop(p, "", nil)
 		described = p.shape
 	}
-	oids := make([]uint32, len(statement.params))
-	for i, t := range statement.params {
-		oids[i] = uint32(t.OID)
-	}
-	s.conn.Send(&pgproto3.ParameterDescription{ParameterOIDs: oids})
 	s.conn.Send(described.description(nil))
 	return nil
 }

@@ -81,7 +81,7 @@ func (s *Session) refuseIfInUse(e *env, definition ddl.Statement) error {
 			continue
 		}
 		for _, table := range p.reads() {
-			if slices.ContainsFunc(definition.Objects(), func(name plan.TableName) bool { return e.covers(name, table) }) {
+			if table.Schema().Kind != "view" && slices.ContainsFunc(definition.Objects(), func(name plan.TableName) bool { return e.covers(name, table) }) {
 				return sqlerr.New(sqlerr.ObjectInUse, `cannot %s "%s" because it is being used by active queries in this session`, verb, table.Name().Table)
 			}
 		}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
@@ -12,6 +13,8 @@ import (
 type noticeQueue struct {
 	mu      sync.Mutex
 	pending []notice
+	// waiting is asked before every row, and so takes no lock.
+	waiting atomic.Bool
 }
 
 type notice struct {
@@ -33,13 +36,18 @@ func (s *Session) notify(severity protocol.Severity, content *sqlerr.Error) {
 	defer s.notices.mu.Unlock()
 	if len(s.notices.pending) < maxPendingNotices {
 		s.notices.pending = append(s.notices.pending, n)
+		s.notices.waiting.Store(true)
 	}
 }
 
 func (s *Session) sendNotices() {
+	if !s.notices.waiting.Load() {
+		return
+	}
 	s.notices.mu.Lock()
 	pending := s.notices.pending
 	s.notices.pending = nil
+	s.notices.waiting.Store(false)
 	s.notices.mu.Unlock()
 	for _, n := range pending {
 		s.conn.Report(n.severity, &n.content)

@@ -128,6 +128,7 @@ func (s *Session) stream(ctx context.Context, p *portal, limit int64) (bool, err
 			err = ctx.Err()
 		}
 		if err == nil {
+			s.sendNotices()
 			err = s.conn.SendRow(row)
 		}
 		if err != nil {

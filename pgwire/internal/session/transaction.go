@@ -36,6 +36,8 @@ type savepoint struct {
 	settings settings.Snapshot
 	// locks marks the transaction's advisory locks.
 	locks int
+	// readOnly is the one setting that RELEASE restores too.
+	readOnly string
 }
 
 var errFailedTransaction = sqlerr.New(sqlerr.InFailedSQLTransaction,
@@ -220,7 +222,7 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 		if err := s.writes.Savepoint(s.ctx); err != nil {
 			return "", err
 		}
-		tx.savepoints = append(tx.savepoints, savepoint{n.Name, s.settings.Snapshot(), s.locks.Mark()})
+		tx.savepoints = append(tx.savepoints, savepoint{n.Name, s.settings.Snapshot(), s.locks.Mark(), s.settings.Text(settings.TransactionReadOnly)})
 		return words.tag, nil
 	}
 	for i, point := range slices.Backward(tx.savepoints) {
@@ -242,6 +244,9 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 		}
 		for _, p := range s.portals {
 			p.depth = min(p.depth, i)
+		}
+		if point.readOnly != s.settings.Text(settings.TransactionReadOnly) {
+			s.settings.Set(settings.TransactionReadOnly, point.readOnly, true)
 		}
 		tx.savepoints = tx.savepoints[:i]
 		return words.tag, nil

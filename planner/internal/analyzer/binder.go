@@ -48,6 +48,9 @@ type Binder struct {
 	// tables are those that the statement has named so far.
 	tables map[string]plan.Table
 
+	// untyped has where each parameter stood that a use has left without a type.
+	untyped map[int]place
+
 	// text is the SQL being bound, and scanned its tokens once they have been needed.
 	text    string
 	scanned []*pg.ScanToken
@@ -94,20 +97,6 @@ func (b *Binder) binding(text string, bind func(root *scope)) (err error) {
 	b.tables = map[string]plan.Table{}
 	bind(&scope{Binder: b, rules: overload.Rules{Registry: b.Functions}})
 	return nil
-}
-
-// ParamTypes returns the parameter types, once every part is bound.
-func (b *Binder) ParamTypes() ([]types.Type, error) {
-	params := make([]types.Type, len(b.Params))
-	for i, oid := range b.Params {
-		if params[i] = types.Of(oid); oid == 0 || oid == types.Unknown {
-			return nil, sqlerr.New(sqlerr.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1)
-		}
-		if !params[i].Supported() {
-			return nil, sqlerr.Unsupported("a parameter of type %s", oid)
-		}
-	}
-	return params, nil
 }
 
 // place is where an error points: a location of the grammar, the start of a parse tree, or nil.

@@ -156,7 +156,7 @@ func (s *scope) apply(c overload.Candidate, args []plan.Expr, at place) *plan.Ca
 	var variadic []plan.Expr
 	for i, arg := range args {
 		if c.Declared[i] == types.Any {
-			arg = s.known(arg)
+			arg = s.known(s.undecided(arg, at))
 		} else if want := actual(c.Declared[i]); want.Fields != nil && arg.Type().Fields != nil && !sameShape(want, arg.Type()) {
 			refuse(at, "passing records of different types to %s", f.Name)
 		} else {

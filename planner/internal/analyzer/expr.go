@@ -42,7 +42,7 @@ func (s *scope) expr(node *pg.Node) plan.Expr {
 	case *pg.Node_SubLink:
 		return s.sublink(n.SubLink)
 	case *pg.Node_NullTest:
-		return nullTest(s.expr(n.NullTest.Arg), n.NullTest.Nulltesttype == pg.NullTestType_IS_NOT_NULL)
+		return nullTest(s.undecided(s.expr(n.NullTest.Arg), n.NullTest.Arg), n.NullTest.Nulltesttype == pg.NullTestType_IS_NOT_NULL)
 	case *pg.Node_BooleanTest:
 		return s.booleanTest(n.BooleanTest)
 	case *pg.Node_CaseExpr:

@@ -9,6 +9,37 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
+// ParamTypes returns the parameter types, once every part is bound.
+func (b *Binder) ParamTypes() ([]types.Type, error) {
+	params := make([]types.Type, len(b.Params))
+	for i, oid := range b.Params {
+		const unknown = "could not determine data type of parameter $%d"
+		if params[i] = types.Of(oid); oid == 0 || oid == types.Unknown {
+			return nil, sqlerr.New(sqlerr.IndeterminateDatatype, unknown, i+1)
+		}
+		if at, typedLater := b.untyped[i+1]; typedLater {
+			return nil, sqlerr.New(sqlerr.AmbiguousParameter, unknown, i+1).At(position(at))
+		}
+		if !params[i].Supported() {
+			return nil, sqlerr.Unsupported("a parameter of type %s", oid)
+		}
+	}
+	return params, nil
+}
+
+// undecided passes a value to something that takes any type, from which a parameter cannot learn its own.
+func (s *scope) undecided(e plan.Expr, at place) plan.Expr {
+	param, ok := e.(*plan.Param)
+	if !ok || param.T.OID != types.Unknown {
+		return e
+	}
+	if s.untyped == nil {
+		s.untyped = map[int]place{}
+	}
+	s.untyped[param.Number] = at
+	return &plan.Param{Number: param.Number, T: types.Of(types.Text)} // until ParamTypes reports it
+}
+
 // prepared binds the statement inside PREPARE. The listed types count only until all of them are known.
 func (s *scope) prepared(stmt *pg.PrepareStmt) plan.Node {
 	if len(s.Params) == 0 {

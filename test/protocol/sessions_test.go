@@ -1,0 +1,165 @@
+package protocol
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pgweir/pgweir/test/internal/harness"
+)
+
+// everywhere runs a test on PostgreSQL, on the gateway's default catalog and on a mounted PostgreSQL.
+func everywhere(t *testing.T, test func(t *testing.T, connect func() *harness.Conn)) {
+	gateway, pg := harness.StartGateway(t, harness.GatewayOptions{}), harness.SharedPostgres(t)
+	on := func(name string, server harness.Server, database string) {
+		t.Run(name, func(t *testing.T) { test(t, func() *harness.Conn { return server.Connect(t, database) }) })
+	}
+	on("postgres", pg.Server, pg.NewDatabase(t, ""))
+	on("gateway", gateway.Server, "gateway")
+	on("mounted", gateway.Server, mount(t, gateway, ""))
+}
+
+func inBackground(conn *harness.Conn, query string) <-chan error {
+	done := make(chan error, 1)
+	go func() {
+		_, err := conn.Try(query)
+		done <- err
+	}()
+	return done
+}
+
+// awaitHolder waits until some other session has an advisory lock, or waits for it.
+func awaitHolder(t *testing.T, conn *harness.Conn, key int) {
+	t.Helper()
+	harness.Eventually(t, "the lock is wanted", func() bool { return conn.Exec(fmt.Sprintf("select pg_try_advisory_xact_lock_shared(%d)", key)) == "f" })
+}
+
+func TestSignals(t *testing.T) {
+	everywhere(t, func(t *testing.T, connect func() *harness.Conn) {
+		admin, victim := connect(), connect()
+		victim.Expect("select pg_backend_pid()", fmt.Sprint(victim.PID()))
+		admin.Exec("create table log (n int)")
+		signal := func(function string) { admin.Expect(fmt.Sprintf("select "+function, victim.PID()), "t") }
+
+		for _, sleeper := range []string{
+			"select pg_sleep(60)",
+			"declare c cursor for select pg_sleep(60); fetch c",
+			"declare c cursor with hold for select pg_sleep(60)", // which runs at the commit
+		} {
+			done := inBackground(victim, "select pg_advisory_xact_lock(1); "+sleeper)
+			awaitHolder(t, admin, 1)
+			harness.Eventually(t, "the statement ends", func() bool {
+				signal("pg_cancel_backend(%d)")
+				return len(done) > 0
+			})
+			harness.RequireCode(t, <-done, "57014")
+			victim = connect() // a late signal may still be on its way
+		}
+
+		victim.Exec("begin; insert into log values (1); select pg_advisory_lock(2)")
+		signal("pg_terminate_backend(%d, 60000)")
+		admin.Expect("select pg_try_advisory_xact_lock(2), (select count(*) from log)", "t|0")
+		_, err := victim.ReceiveMessage(t.Context())
+		harness.RequireCode(t, err, "57P01")
+
+		victim = connect()
+		done := inBackground(victim, "select pg_advisory_lock(3), pg_sleep(60)")
+		awaitHolder(t, admin, 3)
+		signal("pg_terminate_backend(%d)")
+		harness.RequireCode(t, <-done, "57P01")
+	})
+}
+
+func TestAdvisoryLocks(t *testing.T) {
+	everywhere(t, func(t *testing.T, connect func() *harness.Conn) {
+		a, b, c := connect(), connect(), connect()
+		a.Exec("select pg_advisory_lock(1), pg_advisory_lock(1), pg_advisory_lock_shared(2)")
+		b.Expect("select pg_try_advisory_xact_lock(1), pg_try_advisory_xact_lock(0, 1), pg_try_advisory_xact_lock(2), pg_try_advisory_xact_lock_shared(2)", "f|t|f|t")
+		a.Exec("select pg_advisory_unlock(1)")
+		b.ExpectError("set lock_timeout = 20; select pg_advisory_lock(1)", "55P03")
+
+		// A waiter goes before those that come later, but not before the holder.
+		waited := inBackground(b, "select pg_advisory_lock(2)")
+		awaitHolder(t, c, 2)
+		a.Exec("select pg_advisory_lock_shared(2); select pg_advisory_unlock_all()")
+		harness.Must(t, <-waited)
+
+		a.Exec("begin; select pg_advisory_xact_lock(3); savepoint s; select pg_advisory_xact_lock(4); rollback to s")
+		c.Expect("select pg_try_advisory_xact_lock(3), pg_try_advisory_xact_lock(4)", "f|t")
+		a.ExpectError("rollback; begin; select pg_advisory_xact_lock_shared(3); select 1 / 0", "22012")
+		c.Expect("select pg_try_advisory_xact_lock(3)", "t")
+
+		a.Exec("rollback; begin; select pg_advisory_xact_lock_shared(5)")
+		c.Exec("begin; select pg_advisory_xact_lock_shared(5)")
+		first, second := inBackground(a, "select pg_advisory_xact_lock(5)"), inBackground(c, "select pg_advisory_xact_lock(5)")
+		one, other := <-first, <-second
+		if one == nil {
+			one, other = other, one
+		}
+		harness.RequireCode(t, one, "40P01")
+		harness.Must(t, other)
+	})
+}
+
+func TestCursorsKeepTheirSnapshot(t *testing.T) {
+	everywhere(t, func(t *testing.T, connect func() *harness.Conn) {
+		reader, writer := connect(), connect()
+		writer.Exec("create table big as select n from generate_series(1, 30000) n")
+		// There are more of them than a source has connections.
+		const cursors = 30
+		reader.Exec("begin")
+		for i := range cursors {
+			reader.Exec(fmt.Sprintf("declare c%d no scroll cursor for select n from big order by n", i))
+			if i%2 == 0 {
+				reader.Expect(fmt.Sprintf("fetch c%d", i), "1")
+			}
+		}
+		writer.Exec("delete from big")
+		for i := range cursors {
+			reader.Expect(fmt.Sprintf("fetch absolute %d from c%d", 30000-i, i), fmt.Sprint(30000-i))
+		}
+		reader.Expect("select count(*) from big", "0")
+	})
+}
+
+func TestScrollingThroughAFile(t *testing.T) {
+	g := harness.StartGateway(t, harness.GatewayOptions{})
+	conn := g.Connect(t, "gateway")
+	conn.Exec("declare c scroll cursor with hold for select n, repeat('x', n % 300) from generate_series(1, 50000) n")
+	row := func(n int) string { return fmt.Sprint(n, "|", strings.Repeat("x", n%300)) }
+	for _, n := range []int{50000, 1, 25000, 24999, 49000, 2} {
+		conn.Expect(fmt.Sprintf("fetch absolute %d from c", n), row(n))
+	}
+	var backwards []string
+	for n := 50000; n > 0; n-- {
+		backwards = append(backwards, row(n))
+	}
+	if conn.Exec("move all c; fetch backward all c") != strings.Join(backwards, "\n") {
+		t.Error("the rows differ on the way back")
+	}
+
+	harness.Must(t, os.RemoveAll(filepath.Join(g.DataDir, "spill")))
+	conn.Exec("declare small cursor with hold for select generate_series(1, 100)")
+	conn.ExpectError("declare large cursor with hold for select generate_series(1, 100000)", "53100")
+	conn.Expect("fetch last small", "100")
+}
+
+func TestWhatOnlyTheGatewayAnswersSo(t *testing.T) {
+	conn := harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway")
+	for _, refused := range []string{"listen news", "notify news", "select pg_notify('news', '')", "set role other", "set session_replication_role = replica"} {
+		conn.ExpectError(refused, "0A000")
+	}
+	conn.ExpectError("declare c cursor with hold for select 1 into t", "42601")
+
+	conn.Exec("create table t (a int); prepare find (int) as select a from t where a = $1; prepare put as insert into t values ($1)")
+	conn.Expect("explain execute find(7)", conn.Exec("explain select a from t where a = 7"))
+	conn.Expect("explain create table u as execute find(7)", conn.Exec("explain create table u as select a from t where a = 7"))
+	conn.Expect("explain declare c cursor for select a from t", conn.Exec("explain select a from t"))
+	conn.Expect("explain execute put(1); create table empty as execute find(1) with no data; table t union all table empty", "")
+
+	_, err := conn.Prepare(t.Context(), "loop", "execute loop", nil)
+	harness.Must(t, err)
+	conn.ExpectError("execute loop", "54001")
+}
