@@ -46,7 +46,7 @@ func TestTranscripts(t *testing.T) {
 }
 
 // mount makes a PostgreSQL database from a script, mounts it, and returns the name of both.
-func mount(t *testing.T, gateway *harness.Gateway, script string) string {
+func mount(t testing.TB, gateway *harness.Gateway, script string) string {
 	pg := harness.SharedPostgres(t)
 	name := pg.NewDatabase(t, script)
 	gateway.Mount(t, name, "POSTGRES", pg.URL(name))

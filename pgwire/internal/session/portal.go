@@ -107,11 +107,12 @@ func (s *Session) run(p *portal, limit int64) (pgproto3.BackendMessage, error) {
 func (s *Session) stream(ctx context.Context, p *portal, limit int64) (bool, error) {
 	next := scroll.Rows(p.position.Next)
 	if p.declared != nil {
-		format, err := s.settings.Format()
+		e, err := s.newEnv(p.parsed) // as that of a FETCH
 		if err != nil {
 			return false, err
 		}
-		next = p.recode(next, nil, &format)
+		defer e.release()
+		next = p.recode(next, nil, e.Format())
 	}
 	// Whatever the limit, a command does all its work at once.
 	if limit > 0 && !p.isQuery {

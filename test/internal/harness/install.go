@@ -36,32 +36,39 @@ func run(command *exec.Cmd) error {
 	return nil
 }
 
-// Install returns the bin folder of a conda-forge package such as "postgresql=16", which it installs in the cache once.
-func Install(spec string) (string, error) {
+// cached returns a folder of the cache, which fill makes unless it has done so before.
+func cached(name string, fill func(dir string) error) (string, error) {
 	cache, err := cacheDir()
 	if err != nil {
 		return "", err
 	}
-	name := strings.ReplaceAll(spec, "=", "-")
-	prefix := filepath.Join(cache, name)
-	return filepath.Join(prefix, "bin"), exclusively(name, func() error {
-		complete := filepath.Join(prefix, ".complete")
+	dir := filepath.Join(cache, name)
+	return dir, exclusively(name, func() error {
+		complete := filepath.Join(dir, ".complete")
 		if _, err := os.Stat(complete); err == nil {
 			return nil
 		}
-		if _, err := exec.LookPath("micromamba"); err != nil {
-			return fmt.Errorf("%s is %w: put micromamba on PATH (it is a package of conda-forge, and of Homebrew), and the tests install the rest",
-				spec, ErrUnavailable)
-		}
-		if err := os.RemoveAll(prefix); err != nil {
+		if err := os.RemoveAll(dir); err != nil {
 			return err
 		}
-		install := exec.Command("micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", spec)
-		if err := run(install); err != nil {
+		if err := fill(dir); err != nil {
 			return err
 		}
 		return os.WriteFile(complete, nil, 0o644)
 	})
+}
+
+// Install returns the bin folder of conda-forge packages such as "postgresql=16", which it installs in the cache once.
+func Install(specs ...string) (string, error) {
+	prefix, err := cached(strings.ReplaceAll(strings.Join(specs, "+"), "=", "-"), func(prefix string) error {
+		if _, err := exec.LookPath("micromamba"); err != nil {
+			return fmt.Errorf("%s is %w: put micromamba on PATH (it is a package of conda-forge, and of Homebrew), and the tests install the rest",
+				specs[0], ErrUnavailable)
+		}
+		args := []string{"create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"}
+		return run(exec.Command("micromamba", append(args, specs...)...))
+	})
+	return filepath.Join(prefix, "bin"), err
 }
 
 // gatewayBinary is $PGWEIR_GATEWAY, or else bin/gateway once it is up to date.
