@@ -136,7 +136,7 @@ func (c *Cursor) course(f *plan.Fetch) (first, step, count int64, backwards bool
 	case f.Direction == plan.Absolute:
 		return f.Count, 0, 1, f.Count < 0 || f.Count <= c.position && c.position > 0
 	case f.Count == 0:
-		return c.position, 0, 1, c.onRow() && !f.Move
+		return c.position, 0, 1, !f.Move && (c.onRow() || f.Direction == plan.Backward)
 	case f.Direction == plan.Relative:
 		return c.position + f.Count, 0, 1, f.Count < 0
 	}

@@ -92,7 +92,7 @@ func (s *Session) finish(commit bool) error {
 	if commit {
 		err = s.holdCursors()
 	}
-	s.closePortals(func(p *portal) bool { return !p.holdable() })
+	s.closePortals(func(p *portal) bool { return p.depth != held && !p.holdable() })
 	err = cmp.Or(err, s.guard(func() error { return s.writes.End(s.ctx, commit && err == nil) }))
 	if !commit || err != nil {
 		s.closePortals(func(p *portal) bool { return p.depth != held })
