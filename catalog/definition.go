@@ -52,7 +52,7 @@ func checkName(name string) error {
 		return invalid.WithDetail("A catalog's name has 1 to %d bytes.", maxNameLength)
 	case strings.Contains(name, "."):
 		return invalid.WithDetail("A catalog's name cannot contain a dot.")
-	case isSystemSchema(name):
+	case IsSystemSchema(name):
 		return sqlerr.New(sqlerr.ReservedName, `catalog name "%s" is reserved`, name)
 	}
 	return nil

@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -18,19 +18,23 @@ func (n Namespace) member(name string) plan.TableName {
 	return plan.TableName{Catalog: n.Catalog.Name(), Namespace: n.Name, Table: name}
 }
 
+func (n Namespace) newMember(name string) (plan.TableName, error) {
+	if IsSystemSchema(n.Name) {
+		return plan.TableName{}, sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, n.Name, name).
+			WithDetail("System catalog modifications are currently disallowed.")
+	}
+	return n.member(name), nil
+}
+
 // Place returns the full name that a new relation gets: under its qualifier, or in the first schema of the search path.
 func (s *Scope) Place(ctx context.Context, name []string) (plan.TableName, error) {
 	qualifier, last := name[:len(name)-1], name[len(name)-1]
-	if len(qualifier) > 0 && isSystemSchema(qualifier[len(qualifier)-1]) {
-		return plan.TableName{}, sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied to create "%s"`, strings.Join(name, ".")).
-			WithDetail("System catalog modifications are currently disallowed.")
-	}
 	if len(qualifier) > 0 {
 		namespace, err := s.Namespace(ctx, qualifier)
 		if err != nil {
 			return plan.TableName{}, err
 		}
-		return namespace.member(last), nil
+		return namespace.newMember(last)
 	}
 	path, err := s.SearchPath(ctx)
 	switch {
@@ -39,7 +43,7 @@ func (s *Scope) Place(ctx context.Context, name []string) (plan.TableName, error
 	case len(path) == 0:
 		return plan.TableName{}, sqlerr.New(sqlerr.InvalidSchemaName, "no schema has been selected to create in")
 	}
-	return path[0].member(last), nil
+	return path[0].newMember(last)
 }
 
 // Locate returns the full name of a relation or an index. If there is none, it is the name that a new one would get,
@@ -57,7 +61,7 @@ func (s *Scope) Locate(ctx context.Context, name []string) (plan.TableName, erro
 			return namespace.member(last), err
 		}
 	}
-	if len(name) == 1 && len(searched) == 1 { // the path is empty
+	if len(name) == 1 && !slices.ContainsFunc(searched[1:], func(n Namespace) bool { return !IsSystemSchema(n.Name) }) { // the path is empty
 		return searched[0].member(last), nil
 	}
 	return s.Place(ctx, name)
@@ -65,7 +69,7 @@ func (s *Scope) Locate(ctx context.Context, name []string) (plan.TableName, erro
 
 func (n Namespace) hasIndex(ctx context.Context, name string) (bool, error) {
 	indexes, ok := n.Catalog.lookup.(IndexLookup)
-	if !ok {
+	if !ok || IsSystemSchema(n.Name) {
 		return false, nil
 	}
 	found, err := indexes.HasIndex(ctx, n.Name, name)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/store"
 )
@@ -21,7 +22,9 @@ type ManagerConfig struct {
 	Builtin Type
 	// Types are what other catalogs can be. The last of a name wins.
 	Types []Type
-	Log   *slog.Logger
+	// System returns a relation of a catalog's pg_catalog or information_schema, or nil. It may itself be nil.
+	System func(name plan.TableName) plan.Table
+	Log    *slog.Logger
 }
 
 // Manager keeps the mounted catalogs of all sessions. It is safe for concurrent use, and
@@ -30,6 +33,7 @@ type Manager struct {
 	store   *store.Store
 	builtin Type
 	types   map[string]Type
+	system  func(plan.TableName) plan.Table
 	log     *slog.Logger
 
 	// changing orders the changes, so that lookups need not wait while one is written to disk.
@@ -51,6 +55,8 @@ type mount struct {
 	loading sync.Mutex
 	plugin  Plugin
 	recent  atomic.Pointer[listing]
+	// changes counts the commits and refreshes.
+	changes atomic.Int64
 }
 
 // NewManager mounts the built-in catalog and those in the store. Each loads when it is first used.
@@ -60,7 +66,7 @@ func NewManager(config ManagerConfig) (*Manager, error) {
 		return nil, err
 	}
 	m := &Manager{
-		store: config.Store, builtin: config.Builtin, log: config.Log,
+		store: config.Store, builtin: config.Builtin, system: config.System, log: config.Log,
 		types: map[string]Type{}, mounts: map[string]*mount{}, defaultName: BuiltinName,
 	}
 	for _, kind := range config.Types {

@@ -17,8 +17,6 @@ type Stored interface {
 	ColumnNumbers() []int
 	// Declaration returns the statement that would make the table anew, for LIKE.
 	Declaration() *ddl.CreateTable
-	// OwnedSequence returns the sequence of a serial or identity column, or nil.
-	OwnedSequence(ordinal int) Sequence
 }
 
 // OIDLookup is the View of the built-in catalog.

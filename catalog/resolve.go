@@ -16,25 +16,29 @@ type Namespace struct {
 	Name    string
 }
 
-func isSystemSchema(name string) bool { return name == "pg_catalog" || name == "information_schema" }
+// The schemas that every catalog has, and in which the gateway describes it.
+const (
+	PGCatalog         = "pg_catalog"
+	InformationSchema = "information_schema"
+)
+
+// TemporarySchemaName is what the system catalogs call ddl.TemporarySchema. A session sees no other session's.
+const TemporarySchemaName = "pg_temp_1"
+
+// IsSystemSchema reports whether a schema is PGCatalog or InformationSchema.
+func IsSystemSchema(name string) bool { return name == PGCatalog || name == InformationSchema }
 
 // Table implements Resolver.
 func (s *Scope) Table(ctx context.Context, name []string) (plan.Table, error) {
 	qualifier, last := name[:len(name)-1], name[len(name)-1]
-	if len(qualifier) > 0 && isSystemSchema(qualifier[len(qualifier)-1]) {
-		return nil, systemRelation(name)
-	}
 	table, searched, err := s.seek(ctx, qualifier, last)
 	if table != nil || err != nil && !sqlerr.Is(err, sqlerr.InvalidSchemaName) {
 		return table, err
 	}
 	missing := sqlerr.New(sqlerr.UndefinedTable, `relation "%s" does not exist`, strings.Join(name, "."))
-	switch {
-	case err != nil:
+	if err != nil {
 		missing.Hint = sqlerr.From(err).Hint
 		return nil, missing
-	case len(qualifier) == 0 && strings.HasPrefix(last, "pg_"):
-		return nil, systemRelation(name)
 	}
 	var candidates []string
 	for _, namespace := range searched {
@@ -44,14 +48,17 @@ func (s *Scope) Table(ctx context.Context, name []string) (plan.Table, error) {
 	return nil, suggest(missing, "table", last, candidates)
 }
 
-func systemRelation(name []string) error {
-	return sqlerr.Unsupported(`the system relation "%s"`, strings.Join(name, ".")).
-		WithHint("SHOW CATALOGS, SHOW SCHEMAS, SHOW TABLES and DESCRIBE list what is mounted.")
-}
-
 // seek looks for a table under a qualifier or on the search path, and says where it looked.
 func (s *Scope) seek(ctx context.Context, qualifier []string, name string) (plan.Table, []Namespace, error) {
-	searched, err := s.candidates(ctx, qualifier)
+	if len(qualifier) == 0 { // these are found even while the source is down
+		implicit, _ := s.implicitPath()
+		for _, namespace := range implicit {
+			if table, err := namespace.exactTable(ctx, name); table != nil || err != nil {
+				return table, implicit, err
+			}
+		}
+	}
+	searched, err := s.Searched(ctx, qualifier)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -80,21 +87,36 @@ func (n Namespace) foldedTable(ctx context.Context, name string) (plan.Table, er
 	return nil, err
 }
 
-// candidates returns the namespaces that a qualifier means. No qualifier means temporary objects, and then the search path.
-func (s *Scope) candidates(ctx context.Context, qualifier []string) ([]Namespace, error) {
-	if len(qualifier) == 0 {
-		temporary, err := s.temporary()
-		if err != nil {
-			return nil, err
-		}
-		path, err := s.SearchPath(ctx)
-		if slices.Contains(s.location.SearchPath, temporary.Name) {
-			return path, err
-		}
-		return append([]Namespace{temporary}, path...), err
+// Searched returns the namespaces in which a name with this qualifier is sought, in order.
+func (s *Scope) Searched(ctx context.Context, qualifier []string) ([]Namespace, error) {
+	if len(qualifier) > 0 {
+		namespace, err := s.Namespace(ctx, qualifier)
+		return []Namespace{namespace}, err
 	}
-	namespace, err := s.Namespace(ctx, qualifier)
-	return []Namespace{namespace}, err
+	implicit, err := s.implicitPath()
+	if err != nil {
+		return nil, err
+	}
+	path, err := s.SearchPath(ctx)
+	return append(implicit, path...), err
+}
+
+// implicitPath returns what precedes the search path unless that names it: temporary objects, and then pg_catalog.
+func (s *Scope) implicitPath() (path []Namespace, _ error) {
+	temporary, err := s.temporary()
+	if err != nil {
+		return nil, err
+	}
+	current, err := s.Catalog(s.location.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	for _, namespace := range []Namespace{temporary, {current, PGCatalog}} {
+		if !slices.Contains(s.location.SearchPath, namespace.Name) {
+			path = append(path, namespace)
+		}
+	}
+	return path, nil
 }
 
 // SearchPath returns the namespaces on the search path that exist, in order.
@@ -182,10 +204,10 @@ func (s *Scope) missingSchema(ctx context.Context, c *Catalog, name string, cata
 
 // within looks for a schema in a catalog, and asks the source before it says that there is none.
 func (s *Scope) within(ctx context.Context, c *Catalog, name string) (Namespace, bool, error) {
-	if isSystemSchema(name) {
-		return Namespace{}, false, nil
+	if IsSystemSchema(name) {
+		return Namespace{Catalog: c, Name: name}, true, nil
 	}
-	if name == ddl.TemporarySchema {
+	if name == ddl.TemporarySchema || name == TemporarySchemaName {
 		temporary, err := s.temporary()
 		return temporary, err == nil, err
 	}
@@ -209,7 +231,7 @@ func (s *Scope) withinRecent(ctx context.Context, c *Catalog, name string) (Name
 }
 
 func (c *Catalog) match(name string, namespaces []string) (Namespace, bool) {
-	if match, ok := Match(name, namespaces); ok && !isSystemSchema(match) && (match == name || c.definition.Origin != Builtin) {
+	if match, ok := Match(name, namespaces); ok && !IsSystemSchema(match) && (match == name || c.definition.Origin != Builtin) {
 		return Namespace{Catalog: c, Name: match}, true
 	}
 	return Namespace{}, false

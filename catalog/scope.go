@@ -162,6 +162,9 @@ func (c *Catalog) recentNamespaces(ctx context.Context) ([]string, error) {
 
 // Tables lists the namespace with this exact name. The list is shared, so never change it.
 func (c *Catalog) Tables(ctx context.Context, namespace string) ([]string, error) {
+	if IsSystemSchema(namespace) {
+		return nil, nil
+	}
 	names, err := c.lookup.Tables(ctx, namespace)
 	return names, c.manager.redact(c.definition, err)
 }
@@ -177,12 +180,19 @@ func (c *Catalog) Ping(ctx context.Context) error {
 // Refresh forgets the cached metadata, if there is any.
 func (c *Catalog) Refresh() {
 	c.recent.Store(nil)
+	c.mounted.changes.Add(1)
 	if refresher, ok := c.plugin.(Refresher); ok {
 		refresher.Refresh()
 	}
 }
 
 func (c *Catalog) table(ctx context.Context, namespace, name string) (plan.Table, error) {
+	if IsSystemSchema(namespace) {
+		if c.manager.system == nil {
+			return nil, nil
+		}
+		return c.manager.system(plan.TableName{Catalog: c.Name(), Namespace: namespace, Table: name}), nil
+	}
 	table, err := c.lookup.Table(ctx, namespace, name)
 	return table, c.manager.redact(c.definition, err)
 }

@@ -100,6 +100,9 @@ func IsTemporary(name plan.TableName) bool {
 
 // Claim makes the catalog of an object the one that the transaction writes to, or says why a statement may not.
 func (s *Scope) Claim(name plan.TableName, statement string) error {
+	if IsSystemSchema(name.Namespace) && name.Table != "" {
+		return sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied: "%s" is a system catalog`, name.Table)
+	}
 	mounted, err := s.pin(name.Catalog)
 	if err != nil || IsTemporary(name) {
 		return err
@@ -205,6 +208,7 @@ func (t *Transaction) End(ctx context.Context, commit bool) (err error) {
 		t.manager.release(p.mounted)
 	}
 	if written != nil {
+		written.changes.Add(1)
 		t.manager.release(written)
 	}
 	return err

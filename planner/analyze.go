@@ -18,6 +18,8 @@ type Statement struct {
 	// ReturnsRows tells a query without columns from a command.
 	ReturnsRows bool
 	Columns     []plan.Column
+	// Origins has an entry for each of Columns.
+	Origins []Origin
 	// IsQuery says that the statement is a SELECT or its like, whose rows are computed as they are taken.
 	IsQuery bool
 
@@ -80,7 +82,7 @@ func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolve
 	if explained {
 		root = explain.WithChildren([]plan.Node{root})
 	}
-	stmt.Columns, stmt.root = root.Columns(), root
+	stmt.Columns, stmt.Origins, stmt.root = root.Columns(), p.origins(binder.Origins(root)), root
 	stmt.IsQuery = !explained && p.isQuery(root)
 	stmt.ReturnsRows = len(stmt.Columns) > 0 || stmt.IsQuery
 	stmt.Params, err = binder.ParamTypes()

@@ -9,6 +9,7 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/eval"
 	"github.com/pgweir/pgweir/planner/internal/execute"
 	"github.com/pgweir/pgweir/planner/internal/federate"
+	"github.com/pgweir/pgweir/planner/internal/interpret"
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/planner/internal/sequences"
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -147,7 +148,7 @@ func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
 	}
 	setting, _ := x.session.Setting("gateway.max_shipped_keys")
 	maxKeys, _ := strconv.Atoi(setting)
-	return federate.Split(root, federate.Options{Scope: x.scope, Functions: x.config.Functions, Pushdown: pushdown, MaxKeys: maxKeys})
+	return federate.Split(interpret.Carve(root, x.scope), federate.Options{Scope: x.scope, Functions: x.config.Functions, Pushdown: pushdown, MaxKeys: maxKeys})
 }
 
 // drain runs a plan to its end, and returns the finished run.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/planner/internal/engine"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -16,6 +17,7 @@ type Config struct {
 	Functions  *function.Registry
 	Rules      Rules
 	Strategies []Strategy
+	System     *system.Catalogs
 	// MemoryLimit is the local engine's budget in bytes, over all queries.
 	MemoryLimit int64
 	// SpillDir is where the local engine spills. The planner empties it at start.

@@ -56,10 +56,13 @@ func (t *transaction) View() catalog.View {
 	if t.defined == nil {
 		return nil
 	}
-	return ownView{t.defined}
+	return ownView{t.defined, ownMetadata{t}}
 }
 
-type ownView struct{ *sqlsource.Metadata }
+type ownView struct {
+	*sqlsource.Metadata
+	catalog.Describer
+}
 
 func (ownView) Close() {}
 
@@ -99,4 +102,20 @@ func (m ownMetadata) ReadSchema(ctx context.Context, namespace, table string) (s
 		return err
 	})
 	return schema, err
+}
+
+func (m ownMetadata) DescribeNamespaces(ctx context.Context) (described []catalog.NamespaceDescription, err error) {
+	err = m.read(ctx, func(s *snapshot) (err error) {
+		described, err = describer(s.readAll).DescribeNamespaces(ctx)
+		return err
+	})
+	return described, err
+}
+
+func (m ownMetadata) DescribeRelations(ctx context.Context, selection catalog.Selection) (described []*catalog.Relation, err error) {
+	err = m.read(ctx, func(s *snapshot) (err error) {
+		described, err = describer(s.readAll).DescribeRelations(ctx, selection)
+		return err
+	})
+	return described, err
 }

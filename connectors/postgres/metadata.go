@@ -12,7 +12,7 @@ import (
 )
 
 const namespacesSQL = `
-SELECT nspname FROM pg_catalog.pg_namespace WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 1`
+SELECT nspname FROM pg_catalog.pg_namespace WHERE ` + userNamespace + ` ORDER BY 1`
 
 const relationsSQL = `
 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
@@ -48,7 +48,7 @@ SELECT DISTINCT ON (attnum) attname, atttypid, type, mod, in_array,
   (SELECT array_position(conkey, attnum) FROM pg_catalog.pg_constraint WHERE conrelid = $1 AND contype = 'p' AND NOT condeferrable),
   attnum IN (SELECT indkey[0] FROM pg_catalog.pg_index JOIN pg_catalog.pg_class i ON i.oid = indexrelid
     JOIN pg_catalog.pg_am am ON am.oid = relam WHERE indrelid = $1 AND indisvalid AND indpred IS NULL AND amname IN ('btree', 'hash')),
-  pg_catalog.format_type(atttypid, -1), coalesce(to_json(pg_attribute) ->> 'attgenerated', '') <> '', attidentity = 'a'
+  pg_catalog.format_type(atttypid, -1), coalesce(to_json(pg_attribute) ->> 'attgenerated', '') <> '', attidentity = 'a', attnum
 FROM step JOIN pg_catalog.pg_attribute USING (attnum) LEFT JOIN pg_catalog.pg_collation co ON co.oid = attcollation
 WHERE attrelid = $1 ORDER BY attnum, depth DESC`
 
@@ -97,7 +97,7 @@ func (s *snapshot) readSchema(ctx context.Context, namespace, table string) (*pl
 	if err != nil {
 		return nil, err
 	}
-	schema := &plan.Schema{Kind: relationKinds[relation[0][4]], Rows: number(tuples), Loadable: relation[0][3] == "t"}
+	schema := &plan.Schema{ID: objectID(oid), Kind: relationKinds[relation[0][4]], Rows: number(tuples), Loadable: relation[0][3] == "t"}
 	keyColumns := map[int]int{}
 	for i, row := range columns {
 		c := remoteColumn{
@@ -106,7 +106,7 @@ func (s *snapshot) readSchema(ctx context.Context, namespace, table string) (*pl
 			collation: row[6], nondeterministic: row[7] == "t", typeName: row[10],
 		}.describe()
 		c.NotNull, c.Stats.Indexed = constrained && row[5] == "t", row[9] == "t" && c.Read == ""
-		c.Generated, c.AlwaysIdentity = row[11] == "t", row[12] == "t"
+		c.Generated, c.AlwaysIdentity, c.Number = row[11] == "t", row[12] == "t", int(integer(row[13]))
 		if constrained && row[8] != "" {
 			keyColumns[int(number(row[8]))] = i
 		}

@@ -67,21 +67,15 @@ func (r *relation) ColumnNumbers() []int {
 	return numbers
 }
 
-func (r *relation) OwnedSequence(ordinal int) catalog.Sequence {
-	if o := r.view.draft.ownedSequence(r.object, r.object.Columns[ordinal].Number); o != nil {
-		return r.view.relation(o).(catalog.Sequence)
-	}
-	return nil
-}
-
 func (o *object) schema() *plan.Schema {
-	schema := &plan.Schema{Columns: make([]plan.TableColumn, len(o.Columns))}
+	schema := &plan.Schema{ID: o.OID, Columns: make([]plan.TableColumn, len(o.Columns))}
 	if o.Kind != ddl.Table {
 		schema.Kind = noun(o.Kind)
 	}
 	for i, c := range o.Columns {
 		schema.Columns[i] = plan.TableColumn{
-			Name: c.Name, Type: c.Type, NotNull: c.NotNull, Generated: c.Generated, Identity: c.Identity != "", AlwaysIdentity: c.Identity == ddl.Always,
+			Name: c.Name, Number: c.Number, Type: c.Type, NotNull: c.NotNull,
+			Generated: c.Generated, Identity: c.Identity != "", AlwaysIdentity: c.Identity == ddl.Always,
 		}
 		if c.Default != nil {
 			schema.Columns[i].Default = c.Default.SQL

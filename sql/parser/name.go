@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	pg_query "github.com/pganalyze/pg_query_go/v5"
+
+	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // maxNameLength is the most bytes in an identifier.
@@ -88,4 +90,22 @@ func splitNames(list string, separator byte) (names []string, ok bool) {
 func unquote(text string) string {
 	quote := text[:1]
 	return strings.ReplaceAll(text[1:len(text)-1], quote+quote, quote)
+}
+
+// TypeName reads the name of a type, such as "character varying(3)[]", and returns its catalog name without modifiers.
+func TypeName(text string) (name []string, array bool, err error) {
+	invalid := sqlerr.New(sqlerr.SyntaxError, `invalid type name "%s"`, text)
+	const longest = 1000 // which also bounds the depth of the tree
+	if len(text) > longest {
+		return nil, false, invalid
+	}
+	tree, err := pg_query.Parse("PREPARE p (" + text + "\n) AS SELECT")
+	if err != nil || len(tree.Stmts) != 1 || len(tree.Stmts[0].Stmt.GetPrepareStmt().GetArgtypes()) != 1 {
+		return nil, false, invalid
+	}
+	t := tree.Stmts[0].Stmt.GetPrepareStmt().Argtypes[0].GetTypeName()
+	for _, part := range t.Names {
+		name = append(name, part.GetString_().GetSval())
+	}
+	return name, len(t.ArrayBounds) > 0, nil
 }

@@ -15,6 +15,8 @@ func (n TableName) String() string { return n.Catalog + "." + n.Namespace + "." 
 
 // Schema describes a table. It is shared, so never change it.
 type Schema struct {
+	// ID is a number by which the source knows the table through renames, or 0.
+	ID uint32
 	// Kind is what PostgreSQL calls a relation that is no ordinary table, such as "view". Otherwise it is empty.
 	Kind    string
 	Columns []TableColumn
@@ -45,6 +47,8 @@ type TableColumn struct {
 	Generated, Identity, AlwaysIdentity bool
 	// Default is the SQL of the default, or of a Generated column's value, where the gateway computes it.
 	Default string
+	// Number is the source's own number for the column. Zero means its place in the table, from 1.
+	Number int
 	// Collation names the column's collation in a SQL source, if that is not the source's default.
 	Collation string
 }

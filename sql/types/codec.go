@@ -26,7 +26,6 @@ var scalarCodecs = map[OID]Codec{
 	Int4:        intCodec{Int4, 4},
 	Int8:        intCodec{Int8, 8},
 	ObjectID:    oidCodec{intCodec{ObjectID, 4}},
-	RegType:     regTypeCodec{oidCodec{intCodec{ObjectID, 4}}},
 	Float4:      floatCodec{Float4, 32},
 	Float8:      floatCodec{Float8, 64},
 	Numeric:     numericCodec{},
@@ -61,25 +60,35 @@ func (t Type) Codec() Codec {
 		return constrainedCodec{codec, t}
 	case t.OID == Record:
 		return newRecordCodec(t.Fields)
+	case systemCodecs[t.OID] != nil:
+		return systemCodecs[t.OID]
 	case t.IsArray():
 		return arrayCodec{t.OID.Elem(), t.Elem().Codec()}
 	}
 	return unsupportedCodec{oid: t.OID}
 }
 
-// Supported reports whether values of the type can come from a source or a client. A regtype cannot,
-// though a query may compute one: only the server that made it knows its name.
+// Supported reports whether values of the type can come from a source, or go to one. Those of the system catalogs
+// cannot: only the server that made a regclass knows its name.
 func (t Type) Supported() bool {
-	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil && oid != RegType })
+	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil })
+}
+
+// HasValues reports whether the gateway can compute, store and exchange with a client the values of the type.
+func (t Type) HasValues() bool {
+	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil || systemCodecs[oid] != nil })
 }
 
 // Ordered reports whether values of the type can be compared: all but json, jsonpath, void and what holds them.
 func (t Type) Ordered() bool {
-	return t.everyScalar(func(oid OID) bool { return scalarCodecs[oid] != nil && oid != JSON && oid != JSONPath && oid != Void })
+	return t.HasValues() && t.everyScalar(func(oid OID) bool { return oid != JSON && oid != JSONPath && oid != Void })
 }
 
 // everyScalar reports whether all the scalar types within t pass a test.
 func (t Type) everyScalar(test func(OID) bool) bool {
+	if t.OID.IsVector() {
+		return test(t.OID)
+	}
 	if t = t.Scalar(); t.OID != Record {
 		return test(t.OID)
 	}

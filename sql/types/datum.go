@@ -8,19 +8,20 @@ import (
 // Datum is one immutable value, and nil is NULL. Its Type decides its Go type:
 //
 //	bool                                    bool
-//	int2, int4, int8, oid, regtype          int64
+//	int2, int4, int8, oid, reg*, xid, cid   int64
 //	float4, float8                          float64 (a float4 is exactly representable as float32)
 //	numeric                                 numeric.Value
 //	text, varchar, char(n), name, json      string, valid UTF-8 without NUL; char(n) is padded
-//	unknown, void                           string
+//	unknown, void, aclitem, pg_node_tree    string
 //	"char"                                  byte
 //	bytea                                   []byte
 //	date, time, interval                    datetime.Date, datetime.Time, datetime.Interval
 //	timestamp, timestamptz                  datetime.Timestamp
 //	jsonpath                                []byte, its text
 //	uuid                                    [16]byte
+//	inet                                    netip.Prefix
 //	jsonb                                   jsonb.Value
-//	arrays                                  *Array
+//	arrays, int2vector, oidvector           *Array
 //	record                                  Row
 type Datum = any
 
@@ -52,6 +53,8 @@ type Format struct {
 	ExtraFloatDigits int
 	// ByteaEscape is bytea_output = 'escape'.
 	ByteaEscape bool
+	// Objects names the values of the reg* types. Without it only the built-in types have names.
+	Objects Objects
 }
 
 // DefaultFormat returns the settings of a new session.

@@ -45,7 +45,7 @@ func WithModifiers(oid OID, args []int) (Type, error) {
 		mod, err = intervalMod(args)
 	default:
 		err = sqlerr.New(sqlerr.SyntaxError, `type modifier is not allowed for type "%s"`, scalar.Name())
-		if !Of(scalar).Supported() {
+		if !Of(scalar).HasValues() {
 			err = sqlerr.Unsupported("type %s", scalar)
 		}
 	}

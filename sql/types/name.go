@@ -55,28 +55,3 @@ func ParseName(text string) (Type, error) {
 	}
 	return t, err
 }
-
-// regTypeCodec is that of an oid which reads and prints as the name of a built-in type.
-type regTypeCodec struct{ oidCodec }
-
-func (c regTypeCodec) Parse(text string, f *Format) (Datum, error) {
-	switch {
-	case text == "-":
-		return int64(0), nil
-	case text == "" || strings.Trim(text, "0123456789") != "":
-		t, err := ParseName(text)
-		return int64(t.OID), err
-	}
-	oid, err := c.oidCodec.Parse(text, f)
-	if err == nil && oid != int64(0) && OID(oid.(int64)).Name() == "" {
-		return nil, sqlerr.Unsupported("the name of type %d, which is not built in,", oid)
-	}
-	return oid, err
-}
-
-func (regTypeCodec) AppendText(buf []byte, d Datum, _ *Format) []byte {
-	if d == int64(0) {
-		return append(buf, '-')
-	}
-	return append(buf, OID(d.(int64)).String()...)
-}

@@ -32,12 +32,31 @@ const (
 	Timestamptz OID = 1184
 	Interval    OID = 1186
 	Numeric     OID = 1700
-	RegType     OID = 2206
 	Record      OID = 2249
 	Void        OID = 2278
 	UUID        OID = 2950
 	JSONB       OID = 3802
 	JSONPath    OID = 4072
+)
+
+// The types of the system catalogs. They have values, which neither come from a source nor go to one.
+const (
+	Int2Vector   OID = 22
+	RegProc      OID = 24
+	XID          OID = 28
+	CID          OID = 29
+	OIDVector    OID = 30
+	NodeTree     OID = 194
+	Inet         OID = 869
+	ACLItem      OID = 1033
+	RegProcedure OID = 2202
+	RegOper      OID = 2203
+	RegOperator  OID = 2204
+	RegClass     OID = 2205
+	RegType      OID = 2206
+	RegNamespace OID = 4089
+	RegRole      OID = 4096
+	RegCollation OID = 4191
 )
 
 // The pseudo-types of function signatures.

@@ -68,9 +68,9 @@ func (t Type) IsArray() bool { return t.OID.Elem() != 0 }
 // Elem returns the element type of an array.
 func (t Type) Elem() Type { return Type{OID: t.OID.Elem(), Mod: t.Mod, Fields: t.Fields} }
 
-// Array returns the array of t, which is t itself if that is an array.
+// Array returns the array of t, which is t itself if that is an array and no vector.
 func (t Type) Array() Type {
-	if t.IsArray() {
+	if t.IsArray() && !t.OID.IsVector() {
 		return t
 	}
 	return Type{OID: t.OID.Array(), Mod: t.Mod, Fields: t.Fields}
@@ -95,7 +95,7 @@ func (t Type) Equal(other Type) bool {
 
 // String spells the type as format_type does, for example "timestamp(3) with time zone".
 func (t Type) String() string {
-	if t.IsArray() {
+	if t.IsArray() && !t.OID.IsVector() {
 		return t.Elem().String() + "[]"
 	}
 	name := t.OID.String()

@@ -77,8 +77,8 @@ func TestNamesThatDoNotResolve(t *testing.T) {
 			t.Errorf("%s: got %q, hint %q", test.name, got.Message, got.Hint)
 		}
 	}
-	for _, name := range []string{"pg_class", "pg_catalog.pg_class", "information_schema.tables", "shop.information_schema.tables"} {
-		conn.ExpectError("select * from "+name, "0A000")
+	for _, name := range []string{"pg_nothing", "pg_catalog.nothing", "tables", "shop.information_schema.nothing"} {
+		conn.ExpectError("select * from "+name, "42P01")
 	}
 }
 

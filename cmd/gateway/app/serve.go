@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/connectors/postgres"
 	"github.com/pgweir/pgweir/connectors/sqlite"
 	"github.com/pgweir/pgweir/connectors/warehouse"
@@ -69,7 +70,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	catalogs, err := catalog.NewManager(catalog.ManagerConfig{
-		Store: state, Log: p.log, Builtin: builtin,
+		Store: state, Log: p.log, Builtin: builtin, System: system.Find,
 		Types: append([]catalog.Type{postgres.Type(), sqlite.Type()}, hooks.CatalogTypes...),
 	})
 	if err != nil {
@@ -84,7 +85,12 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	if err != nil {
 		return err
 	}
-	queries, err := p.newPlanner(o, hooks, spillDir)
+	described, err := system.New(system.Config{Store: state, Log: p.log})
+	if err != nil {
+		return err
+	}
+	defer described.Close()
+	queries, err := p.newPlanner(o, hooks, described, spillDir)
 	if err != nil {
 		return err
 	}
@@ -107,15 +113,17 @@ func listenAddress(o *options) (*net.TCPAddr, error) {
 	return address, nil
 }
 
-func (p *program) newPlanner(o *options, hooks *extensions.Set, spillDir string) (*planner.Planner, error) {
+func (p *program) newPlanner(o *options, hooks *extensions.Set, described *system.Catalogs, spillDir string) (*planner.Planner, error) {
 	functions := builtin.Registry()
+	system.Register(functions)
 	for _, f := range hooks.Functions {
 		if replaced := functions.Add(f); replaced != nil && replaced.Implemented() {
 			p.log.Info("an extension replaces a function", "function", f.Signature())
 		}
 	}
 	return planner.New(planner.Config{
-		Functions: functions, Rules: hooks.Rules, Strategies: hooks.Strategies, MemoryLimit: o.memoryLimit, SpillDir: spillDir,
+		Functions: functions, Rules: hooks.Rules, Strategies: hooks.Strategies, System: described,
+		MemoryLimit: o.memoryLimit, SpillDir: spillDir,
 	})
 }
 

@@ -50,6 +50,7 @@ func (s *Session) newEnv(statement parsed) (*env, error) {
 	e.statement, e.nested = statement, len(s.tx.savepoints) > 0
 	e.ctx, e.cancel = context.WithCancelCause(s.ctx)
 	e.scope = s.writes.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.user})
+	e.format.Objects = s.shared.Planner.Objects(e.ctx, e)
 	e.existingPath = sync.OnceValue(func() []string { return e.existing(path) })
 	return e, nil
 }

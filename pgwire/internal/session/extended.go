@@ -118,7 +118,7 @@ func decodeArgument(t types.Type, data []byte, binary bool, format *types.Format
 	switch {
 	case data == nil:
 		return nil, nil
-	case !t.Supported():
+	case !t.HasValues():
 		return nil, sqlerr.Unsupported("a parameter of type %s", t)
 	case binary:
 		return t.Codec().Decode(data)

@@ -97,6 +97,8 @@ type shape struct {
 	params      []types.Type
 	returnsRows bool
 	columns     []plan.Column
+	// origins is nil for a statement that the planner does not run.
+	origins []planner.Origin
 }
 
 func (a shape) sameResult(b shape) bool {
@@ -115,6 +117,9 @@ func (a shape) description(binary []bool) pgproto3.BackendMessage {
 		fields[i] = pgproto3.FieldDescription{
 			Name: []byte(column.Name), DataTypeOID: uint32(column.Type.OID),
 			DataTypeSize: column.Type.OID.Size(), TypeModifier: column.Type.Mod,
+		}
+		if a.origins != nil {
+			fields[i].TableOID, fields[i].TableAttributeNumber = a.origins[i].Table, uint16(a.origins[i].Column)
 		}
 		if isBinary(binary, i) {
 			fields[i].Format = pgproto3.BinaryFormat
@@ -161,7 +166,7 @@ func (s *Session) analyze(e *env, node plan.Node, declared []types.OID) (analyze
 		return analyzed{}, err
 	}
 	return analyzed{
-		shape:   shape{params: statement.Params, returnsRows: statement.ReturnsRows, columns: statement.Columns},
+		shape:   shape{params: statement.Params, returnsRows: statement.ReturnsRows, columns: statement.Columns, origins: statement.Origins},
 		planned: statement, isQuery: statement.IsQuery,
 		start: func(args []types.Datum, binary []bool) (planner.Cursor, error) {
 			if err := s.refuseIfInUse(e, statement.Definition()); err != nil {

@@ -45,6 +45,8 @@ type Binder struct {
 	owners map[plan.ColumnID]*level
 	// standIns names the columns that are text here and have another type in their source.
 	standIns map[plan.ColumnID]string
+	// origins has the columns of the tables and views that the statement reads.
+	origins map[plan.ColumnID]Origin
 	// tables are those that the statement has named so far.
 	tables map[string]plan.Table
 

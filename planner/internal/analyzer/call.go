@@ -6,6 +6,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/construct"
 	"github.com/pgweir/pgweir/planner/internal/overload"
 	"github.com/pgweir/pgweir/sql/function"
@@ -33,7 +34,9 @@ func (s *scope) call(c *pg.FuncCall) plan.Expr {
 	fullName := words(c.Funcname)
 	var candidates []overload.Candidate
 	name, builtin := builtinName(fullName)
-	if builtin {
+	if schema := catalog.InformationSchema; !builtin && fullName[len(fullName)-2] == schema {
+		candidates = overload.Candidates(s.Functions.Functions(schema+"."+name), names, c.FuncVariadic)
+	} else if builtin {
 		candidates = overload.Candidates(s.Functions.Functions(name), names, c.FuncVariadic)
 	}
 	best := overload.Exact(candidates, overload.OIDs(typesOf(args)))
@@ -179,7 +182,10 @@ func (s *scope) apply(c overload.Candidate, args []plan.Expr, at place) *plan.Ca
 		}
 	}
 	if call.T = actual(f.Result); len(f.Out) > 1 {
-		call.T = types.RecordOf(f.Out...)
+		call.T = types.RecordOf(slices.Clone(f.Out)...)
+		for i, out := range f.Out {
+			call.T.Fields[i].Type = actual(out.Type.OID)
+		}
 	}
 	return call
 }

@@ -7,6 +7,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/construct"
 	"github.com/pgweir/pgweir/planner/internal/overload"
 	"github.com/pgweir/pgweir/sql/function"
@@ -79,7 +80,7 @@ func (s *scope) convert(e plan.Expr, t types.Type, at place) plan.Expr {
 	switch {
 	case from.OID == t.OID:
 		return e
-	case !computable(t):
+	case !t.HasValues():
 		refuse(at, "type %s", t.OID)
 	case from.OID == types.Unknown:
 		return s.typeLiteral(e, t)
@@ -88,8 +89,6 @@ func (s *scope) convert(e plan.Expr, t types.Type, at place) plan.Expr {
 	return &plan.Call{Func: s.castFunction(from, t, at), Args: []plan.Expr{e}, T: t}
 }
 
-func computable(t types.Type) bool { return t.Supported() || t.Scalar().OID == types.RegType }
-
 func (s *scope) castFunction(from, to types.Type, at place) *function.Function {
 	if cast := s.rules.Cast(from.OID, to.OID); cast != nil {
 		if !cast.Implemented() {
@@ -97,7 +96,7 @@ func (s *scope) castFunction(from, to types.Type, at place) *function.Function {
 		}
 		return cast
 	}
-	if from.IsArray() && to.IsArray() {
+	if from.IsArray() && to.IsArray() && !to.OID.IsVector() {
 		return construct.EachElement(from, to, s.castFunction(from.Elem(), to.Elem(), at))
 	}
 	return construct.ViaText(from, to)
@@ -192,20 +191,28 @@ func placeIn(nodes []*pg.Node) func(int) place {
 	return func(i int) place { return nodes[min(i, len(nodes)-1)] }
 }
 
+// standardDomains has the base type of each domain of information_schema, which stands for it.
+var standardDomains = map[string]types.OID{
+	"sql_identifier": types.Name, "character_data": types.Varchar, "yes_or_no": types.Varchar, "cardinal_number": types.Int4, "time_stamp": types.Timestamptz,
+}
+
 func (s *scope) typeNamed(name *pg.TypeName) types.Type {
 	parts := words(name.Names)
 	last, builtin := builtinName(parts)
 	oid, found := types.ByName(last)
+	if domain, isDomain := standardDomains[last]; isDomain && !builtin && parts[len(parts)-2] == catalog.InformationSchema {
+		oid, builtin, found = domain, true, true
+	}
 	if !builtin || !found {
 		if row, isTable := s.rowType(parts, name.Location); isTable && len(name.ArrayBounds)+len(name.Typmods) == 0 {
 			return row
-		} else if isTable || parts[0] == "information_schema" {
+		} else if isTable {
 			refuse(name.Location, "this use of type %s", strings.Join(parts, "."))
 		}
 		raise(name.Location, sqlerr.New(sqlerr.UndefinedObject, "type %q does not exist", strings.Join(parts, ".")))
 	}
 	t := types.Of(oid)
-	if !computable(t) || name.Setof {
+	if !t.HasValues() || name.Setof {
 		refuse(name.Location, "type %s", oid)
 	}
 	if len(name.Typmods) > 0 {

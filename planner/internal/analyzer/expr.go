@@ -143,7 +143,7 @@ func (s *scope) param(ref *pg.ParamRef) plan.Expr {
 	t := types.Of(s.Params[n-1])
 	if t.OID == 0 {
 		t.OID = types.Unknown
-	} else if !t.Supported() {
+	} else if !t.HasValues() {
 		refuse(ref.Location, "a parameter of type %s", t.OID)
 	}
 	return &plan.Param{Number: n, T: t}

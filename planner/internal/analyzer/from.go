@@ -128,9 +128,11 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 }
 
 // read returns the rows of a table or a view.
-func (s *scope) read(table plan.Table, only bool) plan.Node {
+func (s *scope) read(table plan.Table, only bool) (node plan.Node) {
 	if view, ok := table.(catalog.StoredView); ok && view.Kind() == ddl.View {
-		return s.expandView(view)
+		node = s.expandView(view)
+		s.noteOrigins(table, node.Columns())
+		return node
 	}
 	scan := &plan.Scan{Table: table, Only: only}
 	for i, column := range table.Schema().Columns {
@@ -140,6 +142,7 @@ func (s *scope) read(table plan.Table, only bool) plan.Node {
 		}
 	}
 	s.level.keyed = append(s.level.keyed, scan)
+	s.noteOrigins(table, scan.Cols)
 	return scan
 }
 

@@ -20,7 +20,7 @@ func (b *Binder) ParamTypes() ([]types.Type, error) {
 		if at, typedLater := b.untyped[i+1]; typedLater {
 			return nil, sqlerr.New(sqlerr.AmbiguousParameter, unknown, i+1).At(position(at))
 		}
-		if !params[i].Supported() {
+		if !params[i].HasValues() {
 			return nil, sqlerr.Unsupported("a parameter of type %s", oid)
 		}
 	}

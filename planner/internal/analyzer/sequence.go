@@ -25,12 +25,14 @@ func (s *scope) sequenceCall(c *pg.FuncCall) plan.Expr {
 	}
 	args := make([]plan.Expr, len(c.Args))
 	for i, node := range c.Args {
-		takesSequence := i == 0 && functions[0].Result == types.Int8
+		takesSequence := i == 0
 		if cast := node.GetTypeCast(); takesSequence && cast != nil && slices.Contains(words(cast.TypeName.Names), "regclass") {
 			node = cast.Arg
 		}
 		if args[i] = s.expr(node); takesSequence && args[i].Type().OID == types.Unknown {
 			args[i] = s.sequenceLiteral(finder, args[i])
+		} else if t := args[i].Type().OID; takesSequence && (t == types.RegClass || t == types.ObjectID) {
+			args[i] = s.convert(s.convert(args[i], types.Of(types.ObjectID), node), types.Of(types.Text), node)
 		}
 	}
 	candidates := overload.Candidates(functions, make([]string, len(args)), false)

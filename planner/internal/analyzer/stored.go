@@ -44,8 +44,11 @@ func (b *Binder) record(bind func()) *recording {
 
 // freeze records the value of a literal such as 'now' or '1/2/2020', whose text may be read otherwise another time.
 func (b *Binder) freeze(literal *plan.Const, value types.Datum, t types.Type) {
-	if category := t.Scalar().OID.Category(); b.recording != nil && literal.Position > 0 &&
-		(category == types.CategoryDateTime || category == types.CategoryTimespan) {
+	if b.recording == nil || literal.Position == 0 {
+		return
+	}
+	// The default format prints a relation as its oid, which follows a rename.
+	if category := t.Scalar().OID.Category(); category == types.CategoryDateTime || category == types.CategoryTimespan || t.Scalar().OID == types.RegClass {
 		b.recording.literals[int32(literal.Position-1)] = string(t.Codec().AppendText(nil, value, types.DefaultFormat()))
 	}
 }

@@ -111,7 +111,7 @@ func checkColumnType(c ddl.Column) {
 		raise(nil, sqlerr.Unsupported("storing column %q of a row type", c.Name).WithHint("Store its fields, or to_jsonb of it."))
 	case scalar.Category() == types.CategoryPseudo || scalar == types.Unknown:
 		fail(nil, sqlerr.InvalidTableDefinition, "column %q has pseudo-type %s", c.Name, c.Type.OID)
-	case !c.Type.Supported():
+	case !c.Type.HasValues():
 		refuse(nil, "a column of type %s", c.Type.OID)
 	}
 }

@@ -117,7 +117,7 @@ func Slice(array plan.Expr, bounds []plan.Expr) plan.Expr {
 		return result, nil
 	}
 	f := function.Function{Name: "SLICE " + spelling, Strict: true, Eval: eval, IgnoresCollation: true}
-	return call(f, spelling, array.Type(), args...)
+	return call(f, spelling, array.Type().Elem().Array(), args...) // a slice of a vector is an array
 }
 
 // cut appends the elements that lie within a window of the dimensions.

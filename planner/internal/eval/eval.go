@@ -15,6 +15,8 @@ import (
 type Scope struct {
 	Context context.Context
 	Env     function.Env
+	// Special, unless nil, is offered each expression first, and returns nil for one that it leaves to this package.
+	Special func(plan.Expr) Func
 }
 
 // Func computes an expression for one row. One goroutine uses it at a time.
@@ -54,6 +56,11 @@ type compiler struct {
 }
 
 func (c compiler) compile(e plan.Expr) Func {
+	if c.Special != nil {
+		if f := c.Special(e); f != nil {
+			return f
+		}
+	}
 	switch e := e.(type) {
 	case *plan.Const:
 		return func([]types.Datum) (types.Datum, error) { return e.Value, nil }

@@ -10,6 +10,7 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/engine"
 	"github.com/pgweir/pgweir/planner/internal/eval"
 	"github.com/pgweir/pgweir/planner/internal/federate"
+	"github.com/pgweir/pgweir/planner/internal/interpret"
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
@@ -95,11 +96,18 @@ func (r *Run) Wire(binary []bool) (catalog.WireRows, error) {
 	return nil, err
 }
 
-// Start runs the plan. One that a source runs whole, or that only lists values, never touches the local engine.
+// Start runs the plan. One that a source runs whole, or that only lists values or reads system relations,
+// never touches the local engine.
 func (r *Run) Start() (_ Rows, err error) {
 	if values, ok := onlyValues(r.plan.Root); ok {
 		next, stop := iter.Pull2(r.scope.Values(values))
 		return pulledRows{next, stop}, nil
+	}
+	if scan, ok := r.plan.Root.(*plan.Scan); ok {
+		if table, ok := scan.Table.(*interpret.Table); ok {
+			rows, err := table.Rows(r.scope.Context, scan.Ordinals)
+			return Fixed(rows), err
+		}
 	}
 	if remote, whole := r.plan.Root.(*federate.Remote); whole {
 		open, err := r.remoteReader(remote)

@@ -18,7 +18,7 @@ func (r Rules) CanCast(from, to types.OID, context function.CastContext) bool {
 	if cast := r.Cast(from, to); cast != nil {
 		return cast.Context <= context
 	}
-	if from.Elem() != 0 && to.Elem() != 0 && to.Elem().Array() == to && r.CanCast(from.Elem(), to.Elem(), context) {
+	if from.Elem() != 0 && to.Elem() != 0 && !to.IsVector() && r.CanCast(from.Elem(), to.Elem(), context) {
 		return true
 	}
 	return to.Category() == types.CategoryString && context >= function.Assignment ||

@@ -3,7 +3,6 @@ package sequences
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -31,8 +30,6 @@ func (f Finder) Functions(name string) []*function.Function {
 		return []*function.Function{declare(f.setval, types.Int8, types.Text, types.Int8), declare(f.setval, types.Int8, types.Text, types.Int8, types.Bool)}
 	case "lastval":
 		return []*function.Function{declare(f.lastval, types.Int8)}
-	case "pg_get_serial_sequence":
-		return []*function.Function{declare(f.serialSequence, types.Text, types.Text, types.Text)}
 	}
 	return nil
 }
@@ -114,23 +111,4 @@ func (f Finder) lastval(*function.Call, []types.Datum) (types.Datum, error) {
 		return nil, sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "lastval is not yet defined in this session")
 	}
 	return sequence.Current()
-}
-
-func (f Finder) serialSequence(c *function.Call, args []types.Datum) (types.Datum, error) {
-	table, err := f.relation(c.Context, args[0].(string))
-	if err != nil {
-		return nil, err
-	}
-	ordinal := slices.IndexFunc(table.Schema().Columns, func(c plan.TableColumn) bool { return c.Name == args[1] })
-	stored, ok := table.(catalog.Stored)
-	switch {
-	case ordinal < 0:
-		return nil, sqlerr.New(sqlerr.UndefinedColumn, "column %q of relation %q does not exist", args[1], table.Name().Table)
-	case !ok:
-		return nil, sqlerr.Unsupported("a sequence of the catalog %s", table.Name().Catalog)
-	}
-	if sequence := stored.OwnedSequence(ordinal); sequence != nil {
-		return parser.QuoteName(sequence.Name().Namespace) + "." + parser.QuoteName(sequence.Name().Table), nil
-	}
-	return nil, nil
 }

@@ -146,3 +146,13 @@ func offsetZone(seconds float64) *Zone {
 	}
 	return parsePOSIXZone(fmt.Sprintf("<%s>%s%s", offset, opposite, offset[1:]))
 }
+
+// Places returns the IANA zones that this machine has rules for, in the order of their names.
+func Places() (zones []*Zone) {
+	for name := range strings.FieldsSeq(zoneNames) {
+		if zone := places[strings.ToLower(name)](); zone != nil {
+			zones = append(zones, zone)
+		}
+	}
+	return zones
+}

@@ -87,4 +87,4 @@ SELECT array_agg(ia ORDER BY id) FROM a.u WHERE ia IS NOT NULL
 SELECT * FROM a.t TABLESAMPLE SYSTEM (50) -- refused
 SELECT xmlelement(NAME x, id) FROM a.t -- refused
 SELECT to_tsvector(s) FROM a.t -- refused
-SELECT '1.2.3.4'::inet -- refused
+SELECT '1.2.3.4'::cidr -- refused

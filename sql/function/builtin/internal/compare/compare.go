@@ -58,7 +58,7 @@ func (op operator) eval(left, right types.OID) function.Eval {
 	switch {
 	case left == types.AnyArray || left == types.Record:
 		return op.evalNested
-	case !types.Of(left).Supported() || !types.Of(right).Supported():
+	case !types.Of(left).HasValues() || !types.Of(right).HasValues():
 		return nil
 	}
 	codec := types.Of(left).Codec()

@@ -32,7 +32,6 @@ func Register(t define.Table) {
 		"set_config(text,text,bool)":     setConfig,
 		"format_type(oid,int4)":          formatType,
 		"pg_typeof(any)":                 typeOf,
-		"to_regtype(text)":               toRegType,
 		"pg_input_is_valid(text,text)":   inputIsValid,
 		"pg_input_error_info(text,text)": inputErrorInfo,
 		"pg_size_pretty(int8)":           function.Pure1(func(n int64) string { return prettySize(numeric.FromInt(n)) }),
@@ -42,7 +41,7 @@ func Register(t define.Table) {
 		t.Func(signatures, eval).Local()
 	}
 	t.Func("gen_random_uuid()", randomUUID).LocalUnlessStored()
-	registerRegType(t)
+	registerAliases(t)
 }
 
 func ofSession[R any](f func(function.Env) R) function.Eval {

@@ -1,15 +1,14 @@
 package system
 
 import (
-	"strconv"
+	"cmp"
 
 	"github.com/pgweir/pgweir/sql/function"
-	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-func formatType(_ *function.Call, args []types.Datum) (types.Datum, error) {
+func formatType(c *function.Call, args []types.Datum) (types.Datum, error) {
 	if args[0] == nil {
 		return nil, nil
 	}
@@ -26,6 +25,9 @@ func formatType(_ *function.Call, args []types.Datum) (types.Datum, error) {
 	case t.OID == 0:
 		return "-", nil
 	case t.OID.Name() == "":
+		if objects := c.Env.Format().Objects; objects != nil {
+			return cmp.Or(objects.Name(types.RegType, uint32(t.OID)), "???"), nil
+		}
 		return "???", nil
 	case given && mod < 0 && scalar.OID == types.Bpchar: // "character" alone would mean character(1)
 		return "bpchar" + suffix, nil
@@ -44,30 +46,13 @@ func formatType(_ *function.Call, args []types.Datum) (types.Datum, error) {
 // typeOf is pg_typeof.
 func typeOf(c *function.Call, _ []types.Datum) (types.Datum, error) { return int64(c.Args[0].OID), nil }
 
-func toRegType(c *function.Call, args []types.Datum) (types.Datum, error) {
-	return types.Of(types.RegType).Codec().Parse(args[0].(string), c.Env.Format())
-}
-
-// registerRegType implements the casts of regtype as those of oid, which it must follow.
-func registerRegType(t define.Table) {
-	for _, integer := range []types.OID{types.Int4, types.Int8} {
-		t.Cast(types.RegType, integer, t.Registry.Cast(types.ObjectID, integer).Eval).Local()
-	}
-	t.Cast(types.RegType, types.ObjectID, function.Pure1(func(oid int64) int64 { return oid })).Local()
-	for _, from := range []types.OID{types.Int2, types.Int4, types.Int8, types.ObjectID} {
-		t.Cast(from, types.RegType, func(c *function.Call, args []types.Datum) (types.Datum, error) {
-			return toRegType(c, []types.Datum{strconv.FormatInt(args[0].(int64), 10)})
-		}).Local()
-	}
-}
-
 // inputError returns why args[0] is no value of the type named by args[1], or nil if it is one.
 func inputError(c *function.Call, args []types.Datum) (*sqlerr.Error, error) {
 	t, err := types.ParseName(args[1].(string))
 	if err != nil {
 		return nil, err
 	}
-	if !t.Supported() || t.OID.Category() == types.CategoryPseudo {
+	if !t.HasValues() || t.OID.Category() == types.CategoryPseudo {
 		return nil, sqlerr.Unsupported("checking input for type %s", t)
 	}
 	_, err = t.Codec().Parse(args[0].(string), c.Env.Format())

@@ -1,0 +1,334 @@
+package system
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/system/internal/oids"
+	"github.com/pgweir/pgweir/catalog/system/internal/stock"
+	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+const (
+	pgCatalogOID = 11
+	publicOID    = 2200
+	// firstUserOID is the lowest oid of anything that is not built in.
+	firstUserOID = 16384
+	// A relation's row type and a view's rule have its oid plus derived, and so has a key that shares an ID with its index.
+	derived = oids.End
+)
+
+// snapshot is what one statement has read of the catalogs. It reads as little as it can, and nothing twice.
+// One goroutine uses it at a time.
+type snapshot struct {
+	*statement
+	access  func() Access
+	roles   []Role
+	sources map[sourceKey]*source
+	// classes has every relation and index so far, and a nil for an oid that is known to be neither.
+	classes map[uint32]*class
+	// constraints has the table of each constraint so far.
+	constraints map[uint32]*relation
+	// aliased is the sources whose schemas the built-in catalog shows, once it has been asked for.
+	aliased []*source
+	path    []*space
+	printed map[printKey]printed
+}
+
+// space is a namespace.
+type space struct {
+	catalog.NamespaceDescription
+	oid    uint32
+	source *source
+	// named has the relations and indexes so far, and a nil for a name that is known to be neither.
+	named map[string]*class
+	// all has every relation if listed, with the details of listedWith at least.
+	all        []*relation
+	listed     bool
+	listedWith catalog.Detail
+	// owned has the sequences by their owners, once one has been asked for.
+	owned map[ownerColumn]*relation
+}
+
+// relation has only the details that have been loaded.
+type relation struct {
+	catalog.Relation
+	oid    uint32
+	space  *space
+	loaded catalog.Detail
+	// place is the relation's index in its source's known.
+	place int
+}
+
+// class is a row of pg_class: a relation, or one of its indexes.
+type class struct {
+	*relation
+	classOID  uint32
+	className string
+	isIndex   bool
+}
+
+func newSnapshot(st *statement) *snapshot {
+	return &snapshot{
+		statement: st, access: sync.OnceValue(func() Access { return st.config.Access(st.session) }),
+		sources: map[sourceKey]*source{}, classes: map[uint32]*class{}, constraints: map[uint32]*relation{}, printed: map[printKey]printed{},
+	}
+}
+
+func (s *snapshot) current() string { return s.session.CurrentCatalog() }
+
+func (n *space) isSystem() bool { return n.source.catalog == nil }
+
+func (n *space) isTemporary() bool {
+	return n.source.name == catalog.BuiltinName && n.Name == ddl.TemporarySchema
+}
+
+// isIn reports whether the namespace belongs to a catalog under its own name.
+func (n *space) isIn(viewer string) bool {
+	return n.source.name == viewer || n.isSystem() || n.isTemporary()
+}
+
+// nameIn returns the namespace's name as seen from a catalog.
+func (n *space) nameIn(viewer string) string {
+	switch {
+	case n.isTemporary():
+		return catalog.TemporarySchemaName
+	case n.isIn(viewer):
+		return n.Name
+	}
+	return n.source.name + "." + n.Name
+}
+
+// spaces lists the namespaces of a catalog. Those of the built-in one include all others, unless own says not to.
+func (s *snapshot) spaces(viewer string, own bool) []*space {
+	all := slices.Concat(s.systemSource().spaces(), s.source(viewer, viewer).spaces())
+	if viewer != catalog.BuiltinName {
+		if temporary := s.source(catalog.BuiltinName, viewer).space(ddl.TemporarySchema); temporary != nil {
+			all = append(all, temporary)
+		}
+	} else if !own {
+		for _, aliased := range s.aliasedSources() {
+			all = append(all, aliased.spaces()...)
+		}
+	}
+	return all
+}
+
+func (s *snapshot) aliasedSources() []*source {
+	if s.aliased != nil {
+		return s.aliased
+	}
+	scope := s.session.Scope()
+	var mounted []*catalog.Catalog
+	for _, d := range scope.Manager().List() {
+		if c, err := scope.Catalog(d.Name); err == nil && d.Origin != catalog.Builtin {
+			mounted = append(mounted, c)
+		}
+	}
+	s.aliased = []*source{}
+	for i, listing := range s.mirror.Listings(s.ctx, scope.Manager(), mounted) {
+		src := s.source(mounted[i].Name(), catalog.BuiltinName)
+		if s.aliased = append(s.aliased, src); src.remote {
+			src.listing = &listing
+		}
+	}
+	return s.aliased
+}
+
+// source returns a catalog as seen from another, or the error 3D000.
+func (s *snapshot) source(name, viewer string) *source {
+	key := sourceKey{name: name, remote: name != viewer && name != catalog.BuiltinName}
+	if s.sources[key] == nil {
+		c := must(s.session.Scope().Catalog(name))
+		src := &source{snapshot: s, sourceKey: key, catalog: c}
+		if s.session.Scope().Written(c) && key.remote {
+			src = s.source(name, name)
+		}
+		s.sources[key] = src
+	}
+	return s.sources[key]
+}
+
+// systemSource has the system relations, which are the same in every catalog.
+func (s *snapshot) systemSource() *source {
+	if src := s.sources[sourceKey{}]; src != nil {
+		return src
+	}
+	src := &source{snapshot: s, byName: map[string]*space{}}
+	s.sources[sourceKey{}] = src
+	src.addSpace(catalog.NamespaceDescription{ID: pgCatalogOID, Name: catalog.PGCatalog, Comment: "system catalog schema"})
+	src.addSpace(catalog.NamespaceDescription{ID: informationSchemaOID(), Name: catalog.InformationSchema})
+	return src
+}
+
+func informationSchemaOID() uint32 { return stock.Relations()[len(stock.Relations())-1].Namespace }
+
+func systemSchemaName(oid uint32) string {
+	if oid == pgCatalogOID {
+		return catalog.PGCatalog
+	}
+	return catalog.InformationSchema
+}
+
+// origin returns the source that gave out an oid and what it calls the object, or nil.
+func (s *snapshot) origin(oid uint32, viewer string) (*source, oids.Key) {
+	switch key, known := s.numbering.Key(oid); {
+	case oid < firstUserOID && oid != publicOID:
+		return s.systemSource(), oids.Key{ID: oid}
+	case oid < oids.First:
+		return s.source(catalog.BuiltinName, viewer), oids.Key{ID: oid}
+	case known:
+		if _, err := s.session.Scope().Catalog(key.Catalog); !sqlerr.Is(err, sqlerr.InvalidCatalogName) {
+			return s.source(key.Catalog, viewer), key
+		}
+	}
+	return nil, oids.Key{}
+}
+
+// classesOf returns those of some oids that are relations or indexes, of whichever catalog.
+func (s *snapshot) classesOf(wanted []uint32, viewer string) (found []*class) {
+	missing := map[*source][]oids.Key{}
+	for _, oid := range wanted {
+		if _, asked := s.classes[oid]; !asked {
+			if src, key := s.origin(oid, viewer); src != nil {
+				missing[src] = append(missing[src], key)
+			}
+		}
+	}
+	for src, keys := range missing {
+		src.readKeys(keys)
+	}
+	for _, oid := range wanted {
+		c := s.classes[oid]
+		if s.classes[oid] = c; c != nil {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// class returns the relation or the index with an oid, or nil.
+func (s *snapshot) class(oid uint32) *class {
+	if c, asked := s.classes[oid]; asked {
+		return c
+	}
+	s.classesOf([]uint32{oid}, s.current())
+	return s.classes[oid]
+}
+
+// spaceOf returns the namespace with an oid, or nil.
+func (s *snapshot) spaceOf(oid uint32) *space {
+	if src, _ := s.origin(oid, s.current()); src != nil {
+		if i := slices.IndexFunc(src.spaces(), func(n *space) bool { return n.oid == oid }); i >= 0 {
+			return src.spaces()[i]
+		}
+	}
+	return nil
+}
+
+// searched returns the namespaces in which a name with this qualifier is sought, in order.
+func (s *snapshot) searched(qualifier []string) (spaces []*space) {
+	if len(qualifier) == 0 && s.path != nil {
+		return s.path
+	}
+	for _, namespace := range must(s.session.Scope().Searched(s.ctx, qualifier)) {
+		src := s.systemSource()
+		if !catalog.IsSystemSchema(namespace.Name) {
+			src = s.source(namespace.Catalog.Name(), namespace.Catalog.Name())
+		}
+		if n := src.space(namespace.Name); n != nil {
+			spaces = append(spaces, n)
+		}
+	}
+	if len(qualifier) == 0 {
+		s.path = spaces
+	}
+	return spaces
+}
+
+// isVisible reports whether a name alone finds the class.
+func (s *snapshot) isVisible(c *class) bool {
+	path := s.searched(nil)
+	at := slices.IndexFunc(path, func(n *space) bool { return n.oid == c.space.oid })
+	return at >= 0 && !slices.ContainsFunc(path[:at], func(n *space) bool { return n.member(c.className) != nil })
+}
+
+// index returns the class's description with all details of its keys, or nil if it is no index.
+func (c *class) index() *catalog.Index {
+	if !c.isIndex {
+		return nil
+	}
+	c.with(catalog.WithKeys)
+	return c.listedIndex()
+}
+
+// listedIndex is index for what a listing tells.
+func (c *class) listedIndex() *catalog.Index {
+	if i := slices.IndexFunc(c.Indexes, func(x catalog.Index) bool { return x.Name == c.className }); i >= 0 {
+		return &c.Indexes[i]
+	}
+	return &catalog.Index{Name: c.className} // it has just been dropped
+}
+
+// own returns the relation's row of pg_class.
+func (r *relation) own() *class { return r.space.named[r.Name] }
+
+// column returns the column with a number, or an empty one.
+func (r *relation) column(number int) catalog.Column {
+	columns := r.with(catalog.WithColumns).Columns
+	if i := slices.IndexFunc(columns, func(c catalog.Column) bool { return c.Number == number }); i >= 0 {
+		return columns[i]
+	}
+	return catalog.Column{}
+}
+
+// related returns another relation of the same catalog, or nil.
+func (r *relation) related(name catalog.RelationName) *relation {
+	if n := r.space.source.space(name.Namespace); n != nil {
+		if c := n.member(name.Name); c != nil {
+			return c.relation
+		}
+	}
+	return nil
+}
+
+// oidOf returns the oid of another relation of the same catalog, without reading it.
+func (r *relation) oidOf(name catalog.RelationName) uint32 {
+	if name.Name == "" {
+		return 0
+	}
+	return r.space.source.number(oids.Key{ID: name.ID, Namespace: name.Namespace, Table: name.Name})
+}
+
+func (r *relation) constraintOID(c *catalog.Constraint) uint32 {
+	oid := r.space.source.number(oids.Key{ID: c.ID, Namespace: r.Namespace, Table: r.Name, Constraint: c.Name})
+	if c.ID != 0 && slices.ContainsFunc(r.Indexes, func(x catalog.Index) bool { return x.ID == c.ID }) {
+		return oid + derived // clients join pg_description by the oid alone
+	}
+	return oid
+}
+
+// constraint returns the constraint with an oid and its table, or nils.
+func (s *snapshot) constraint(oid uint32) (*catalog.Constraint, *relation) {
+	if oid > derived {
+		if x := s.class(oid - derived); x != nil {
+			x.index()
+		}
+	} else if src, key := s.origin(oid, s.current()); s.constraints[oid] == nil && src != nil && src.catalog != nil {
+		var names []string
+		if key.Table != "" {
+			names = []string{key.Table}
+		}
+		load(src.find(src.spaces(), names, catalog.WithIndexNames), catalog.WithKeys)
+	}
+	if r := s.constraints[oid]; r != nil {
+		for i := range r.Constraints {
+			if r.constraintOID(&r.Constraints[i]) == oid {
+				return &r.Constraints[i], r
+			}
+		}
+	}
+	return nil, nil
+}

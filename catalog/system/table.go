@@ -1,0 +1,247 @@
+package system
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/system/internal/stock"
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+	"github.com/pgweir/pgweir/sql/types/datetime"
+)
+
+// Table is a system relation of one catalog.
+type Table struct {
+	name plan.TableName
+	*shape
+}
+
+// Want is what a query is going to ask of a column. The zero value takes any row.
+type Want struct {
+	// Values, unless nil, lists the wanted values. They are names, text, numbers, "char"s or Booleans.
+	Values []types.Datum
+	// Test, unless nil, accepts every wanted value.
+	Test func(types.Datum) bool
+}
+
+// definition says where the rows of a system relation come from.
+type definition struct {
+	// each yields an item for each row, or more of them: the query filters again.
+	each func(q *query, yield func(item))
+	// fields has the values of columns, several of which may share an entry: a constant or a func(item) any.
+	// Any other column is that of the item's built-in row or record, or else NULL or, if it cannot be that, zero.
+	fields fields
+	keys   keys
+	// rows is a guess at the number of rows, by which joins are ordered.
+	rows float64
+}
+
+type fields map[string]any
+
+// keys names the columns by which each can find rows, several to an entry.
+type keys struct {
+	// class has oids of relations or indexes, and name their names.
+	class, name string
+	// space has the oids of their namespaces, and spaceName the names.
+	space, spaceName string
+	// other columns are known to the definition's own each.
+	other string
+}
+
+type shape struct {
+	definition
+	schema  *plan.Schema
+	getters []func(item) types.Datum
+}
+
+// item is the thing that a row describes. A definition fills in the parts that its fields read.
+type item struct {
+	*query
+	space      *space
+	class      *class
+	column     *catalog.Column
+	constraint *catalog.Constraint
+	grant      Grant
+	role       Role
+	// position counts the parts of a key, from 1.
+	position int
+	builtin  stock.Row
+	record   fields
+}
+
+var shapes = sync.OnceValue(func() map[[2]string]func() *shape {
+	defined := map[string]map[string]definition{catalog.PGCatalog: {}, catalog.InformationSchema: informationSchema()}
+	for _, group := range []map[string]definition{relationTables(), relationViews(), objectTables(), serverTables()} {
+		maps.Copy(defined[catalog.PGCatalog], group)
+	}
+	all := map[[2]string]func() *shape{}
+	for _, r := range stock.Relations() {
+		namespace := systemSchemaName(r.Namespace)
+		all[[2]string{namespace, r.Name}] = sync.OnceValue(func() *shape { return newShape(r, defined[namespace][r.Name]) })
+	}
+	return all
+})
+
+// Find returns a system relation, or nil. It is the System of a catalog.ManagerConfig.
+func Find(name plan.TableName) plan.Table {
+	if shape := shapes()[[2]string{name.Namespace, name.Table}]; shape != nil {
+		return &Table{name, shape()}
+	}
+	return nil
+}
+
+func newShape(r *stock.Relation, d definition) *shape {
+	s := &shape{definition: d, schema: &plan.Schema{ID: r.OID, Columns: slices.Clone(r.Columns), Rows: max(d.rows, 1)}}
+	if r.View {
+		s.schema.Kind = "view"
+	}
+	// A look-up by an object finds a few rows, and one by a namespace still many.
+	distinct := map[string]float64{}
+	for columns, count := range map[string]float64{d.keys.class + " " + d.keys.name + " " + d.keys.other: min(s.schema.Rows, 1000), d.keys.space + " " + d.keys.spaceName: 5} {
+		for column := range strings.FieldsSeq(columns) {
+			distinct[column] = count
+		}
+	}
+	byColumn := fields{}
+	for columns, value := range d.fields {
+		for column := range strings.FieldsSeq(columns) {
+			byColumn[column] = value
+		}
+	}
+	for i, c := range s.schema.Columns {
+		s.schema.Columns[i].Stats = plan.ColumnStats{Indexed: distinct[c.Name] > 0, Distinct: distinct[c.Name]}
+		s.getters = append(s.getters, getter(c, byColumn[c.Name]))
+	}
+	return s
+}
+
+func getter(c plan.TableColumn, field any) func(item) types.Datum {
+	var zero types.Datum
+	if c.NotNull {
+		zero = map[types.OID]types.Datum{types.Bool: false, types.Char: byte(0), types.Float4: 0.0, types.Name: "", types.Text: ""}[c.Type.OID]
+		if zero == nil {
+			zero = int64(0)
+		}
+	}
+	compute, computed := field.(func(item) any)
+	return func(it item) types.Datum {
+		if value, found := it.builtin.Get(c.Name); found {
+			if sql, given := value.(string); given && c.Type.OID == types.NodeTree {
+				return nodeTree(catalog.Expression{SQL: sql})
+			}
+			return value
+		}
+		value, recorded := it.record[c.Name]
+		if !recorded && computed {
+			value = compute(it)
+		} else if !recorded {
+			value = field
+		}
+		if value == nil {
+			return zero
+		}
+		return datum(value, c.Type)
+	}
+}
+
+// datum converts a Go value for a column of a type.
+func datum(value any, t types.Type) types.Datum {
+	switch v := value.(type) {
+	case int:
+		return int64(v)
+	case int16:
+		return int64(v)
+	case int32:
+		if t.OID == types.Char { // a rune
+			return byte(v)
+		}
+		return int64(v)
+	case uint32:
+		return int64(v)
+	case types.OID:
+		return int64(v)
+	case bool:
+		if t.OID == types.Varchar { // information_schema's yes_or_no
+			return choose(v, "YES", "NO")
+		}
+	case time.Time:
+		return choose[types.Datum](v.IsZero(), nil, datetime.FromTime(v))
+	case []int:
+		return array(v, t)
+	case []uint32:
+		return array(v, t)
+	case []types.OID:
+		return array(v, t)
+	case []string:
+		return array(v, t)
+	}
+	return value
+}
+
+// array gives NULL for a nil list.
+func array[T any](list []T, t types.Type) types.Datum {
+	elems := make([]types.Datum, len(list))
+	for i, elem := range list {
+		elems[i] = datum(elem, t.Elem())
+	}
+	switch {
+	case t.OID.IsVector():
+		return types.NewVector(elems)
+	case list == nil:
+		return nil
+	}
+	return types.NewArray(elems)
+}
+
+func choose[T any](condition bool, then, otherwise T) T {
+	if condition {
+		return then
+	}
+	return otherwise
+}
+
+// when returns a value, or else NULL.
+func when(condition bool, value any) any { return choose(condition, value, nil) }
+
+func nullIfEmpty(text string) any { return when(text != "", text) }
+
+func (t *Table) Name() plan.TableName { return t.name }
+func (t *Table) Schema() *plan.Schema { return t.schema }
+
+// Rows returns some columns of at least the wanted rows. wants has an entry for each of the columns.
+// A Want saves work above all where the schema calls its column Indexed.
+func (t *Table) Rows(env function.Env, ordinals []int, wants []Want) (rows [][]types.Datum, err error) {
+	if t.each == nil {
+		return nil, nil
+	}
+	err = readIn(env, func(s *snapshot) {
+		q := &query{snapshot: s, table: t, viewer: t.name.Catalog, wants: map[string]Want{}}
+		for i, ordinal := range ordinals {
+			q.wants[t.schema.Columns[ordinal].Name] = wants[i]
+		}
+		t.each(q, func(it item) {
+			if it.query = q; it.class != nil && it.space == nil {
+				it.space = it.class.space
+			}
+			row := make([]types.Datum, len(ordinals))
+			for i, ordinal := range ordinals {
+				row[i] = t.getters[ordinal](it)
+			}
+			rows = append(rows, row)
+		})
+	})
+	return rows, err
+}
+
+// unknown defines a relation that would have rows here, which the gateway cannot tell.
+func unknown() definition {
+	return definition{each: func(q *query, _ func(item)) {
+		panic(failure{sqlerr.Unsupported("reading %s.%s", q.table.name.Namespace, q.table.name.Table)})
+	}}
+}

@@ -1,0 +1,56 @@
+package planner
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/analyzer"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Origin is the column of a table that a result column shows unchanged, as pg_attribute has it. The zero value is none.
+type Origin struct {
+	Table  uint32
+	Column int16
+}
+
+// Objects returns what belongs in a statement's Format, for it to read the system catalogs. ctx is the statement's.
+func (p *Planner) Objects(ctx context.Context, s Session) types.Objects {
+	return p.config.System.Open(ctx, s, printer{p, ctx, s})
+}
+
+func (p *Planner) origins(bound []analyzer.Origin) []Origin {
+	origins := make([]Origin, len(bound))
+	for i, o := range bound {
+		if o.Table == nil {
+			continue
+		}
+		origins[i].Column = int16(cmp.Or(o.Table.Schema().Columns[o.Ordinal].Number, o.Ordinal+1))
+		if i > 0 && bound[i-1].Table != nil && bound[i-1].Table.Name() == o.Table.Name() {
+			origins[i].Table = origins[i-1].Table
+		} else {
+			origins[i].Table = p.config.System.OID(o.Table)
+		}
+	}
+	return origins
+}
+
+// printer is a system.Printer.
+type printer struct {
+	*Planner
+	ctx     context.Context
+	session Session
+}
+
+func (p printer) Expression(sql string, columns []plan.TableColumn, t types.Type) (_ catalog.Expression, _ types.Type, err error) {
+	defer sqlerr.Recover(&err, "printing an expression")
+	return p.newBinder(p.ctx, p.session, p.session).PrintStored(sql, columns, t)
+}
+
+func (p printer) View(view catalog.StoredView) (_ catalog.Expression, err error) {
+	defer sqlerr.Recover(&err, "printing a view")
+	return p.newBinder(p.ctx, p.session, p.session).PrintView(view)
+}
