@@ -9,7 +9,7 @@ import (
 // queue has room for the queries that may run at once.
 type queue chan struct{}
 
-// patience is how long a query keeps its place while it waits for a source or a client.
+// patience is how long a query keeps its place while it waits for a source, a client or a function.
 // Otherwise a few stalled ones would hold up queries that have nothing to do with them.
 const patience = 250 * time.Millisecond
 

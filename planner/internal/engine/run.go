@@ -133,6 +133,8 @@ func (r *run) call(args duck.Chunk, out duck.Vector) (err error) {
 	}
 	defer func() { err = r.report(err) }()
 	defer sqlerr.Recover(&err, "a function")
+	r.place.wait() // it may want an advisory lock, whose holder may need a place to finish
+	defer r.place.work()
 	vectors := make([]duck.Vector, args.Width())
 	for i := range vectors {
 		vectors[i] = args.Column(i, out.Len)

@@ -94,3 +94,5 @@ SELECT * FROM pg_input_error_info('abcde', 'varchar(4)')
 SELECT * FROM pg_input_error_info('1', 'int4')
 SELECT current_setting('no.such', true), length(gen_random_uuid()::text), pg_sleep(0)
 SELECT current_setting('no_such')
+-- Hashes of every length of tail
+SELECT n, hashtext(s), hashtextextended(s, 0), hashtextextended(s, -n * 5000000000) FROM generate_series(0, 27) n, left('héllo, wide wörld of long names', n) s

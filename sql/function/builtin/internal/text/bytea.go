@@ -42,6 +42,8 @@ func registerBytea(t define.Table) {
 	t.Func("md5(bytea)", function.Pure1(md5Hex))
 	t.Func("md5(text)", function.Pure1(func(s string) string { return md5Hex([]byte(s)) })).
 		IgnoresCollation().Spell(function.DuckDB, "md5($1)")
+	t.Func("hashtext(text)", function.Pure1(func(s string) int64 { return int64(int32(lookup3(s, 0))) })).IgnoresCollation()
+	t.Func("hashtextextended(text,int8)", function.Pure2(lookup3)).IgnoresCollation()
 	for name, newHash := range map[string]func() hash.Hash{
 		"sha224": sha256.New224, "sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New,
 	} {
