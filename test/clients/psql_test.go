@@ -16,3 +16,15 @@ func TestPsql(t *testing.T) {
 		return to.run(t, command)
 	})
 }
+
+func TestRestoringADump(t *testing.T) {
+	pg, dump := harness.SharedPostgres(t), filepath.Join(t.TempDir(), "dump.sql")
+	origin := target{pg.Server, pg.NewDatabase(t, fixture)}
+	origin.run(t, harness.Command(harness.PostgresProgram(t, "pg_dump"), "--clean", "--if-exists", "--no-owner", "--table", "public.*", "--file", dump))
+	compare(t, func(t *testing.T, to target) string {
+		return to.run(t, harness.Command(harness.PostgresProgram(t, "psql"), "--no-psqlrc", "--quiet", "--set", "ON_ERROR_STOP=1", "--file", dump,
+			"--command", `\echo == restored`,
+			"--command", "select count(*), max(label) from public.numbers",
+			"--command", "select * from public.every_type order by id"))
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -103,6 +104,21 @@ func TestAdvisoryLocks(t *testing.T) {
 	})
 }
 
+func TestWaitersDoNotHoldUpTheHolder(t *testing.T) {
+	everywhere(t, func(t *testing.T, connect func() *harness.Conn) {
+		holder := connect()
+		holder.Exec("create table jobs as select 'nightly' as name; select pg_advisory_lock(hashtext('nightly'))")
+		var waiters []<-chan error
+		for range min(runtime.NumCPU(), 12) + 4 { // more than the local engine runs at once
+			waiters = append(waiters, inBackground(connect(), "select pg_advisory_xact_lock(hashtext(name)) from jobs"))
+		}
+		holder.Expect("select pg_sleep(0.2); select pg_advisory_unlock(hashtext(name)) from jobs", "t")
+		for _, waiter := range waiters {
+			harness.Must(t, <-waiter)
+		}
+	})
+}
+
 func TestCursorsKeepTheirSnapshot(t *testing.T) {
 	everywhere(t, func(t *testing.T, connect func() *harness.Conn) {
 		reader, writer := connect(), connect()
@@ -148,7 +164,10 @@ func TestScrollingThroughAFile(t *testing.T) {
 
 func TestWhatOnlyTheGatewayAnswersSo(t *testing.T) {
 	conn := harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway")
-	for _, refused := range []string{"listen news", "notify news", "select pg_notify('news', '')", "set role other", "set session_replication_role = replica"} {
+	for _, refused := range []string{
+		"listen news", "notify news", "select pg_notify('news', '')", "set role other", "set session_replication_role = replica",
+		"show shared_buffers", "set seed = 0.5", "set transaction snapshot 'x'", "prepare transaction 'x'",
+	} {
 		conn.ExpectError(refused, "0A000")
 	}
 	conn.ExpectError("declare c cursor with hold for select 1 into t", "42601")
@@ -162,4 +181,16 @@ func TestWhatOnlyTheGatewayAnswersSo(t *testing.T) {
 	_, err := conn.Prepare(t.Context(), "loop", "execute loop", nil)
 	harness.Must(t, err)
 	conn.ExpectError("execute loop", "54001")
+}
+
+func TestOtherSessionsSeeNoSecrets(t *testing.T) {
+	pg, gateway := harness.SharedPostgres(t), harness.StartGateway(t, harness.GatewayOptions{})
+	admin, watcher := gateway.Connect(t, "gateway"), gateway.Connect(t, "gateway")
+	create := "create catalog c type = postgres connection = (url = '" + pg.URL("postgres") + "', password = 'hunter2')"
+	_, err := admin.Prepare(t.Context(), "mount", create, nil)
+	harness.Must(t, err)
+	const shown = "like '%create catalog%' and text not like '%hunter2%'"
+	admin.Expect("select lower(text) "+shown+" from (select statement from pg_prepared_statements) s (text)", "t")
+	admin.Exec("set application_name = admin; " + create + "; set jit = off")
+	watcher.Expect("select lower(text) "+shown+" and text like 'set application_name%; set jit = off' from (select query from pg_stat_activity where application_name = 'admin') s (text)", "t")
 }

@@ -89,6 +89,7 @@ func builtins() map[string][]Definition {
 			{"is_superuser", "Whether the user is a superuser.", "on", constant(boolean), reported | unlisted},
 			{"max_function_args", "The most arguments of a function.", "100", constant(integer(100, 100)), 0},
 			{"max_identifier_length", "The most bytes in a name.", "63", constant(integer(63, 63)), 0},
+			{"max_prepared_transactions", "There is no two-phase commit.", "0", constant(integer(0, 0)), 0},
 			{"max_index_keys", "The most columns in an index.", "32", constant(integer(32, 32)), 0},
 			{"server_encoding", "The server's character set.", "UTF8", constant(anyText), reported},
 			{"server_version", "The PostgreSQL release whose answers are given.", "16.4", constant(anyText), reported},

@@ -2,6 +2,7 @@
 package settings
 
 import (
+	_ "embed"
 	"fmt"
 	"maps"
 	"slices"
@@ -156,8 +157,16 @@ func (t *Table) forChange(name string) (*Definition, error) {
 	return &Definition{Name: key, accept: anyText}, nil
 }
 
-// Unknown returns the error for a name that is no parameter.
+// postgresNames lists the parameters of PostgreSQL 16: seed, and those of postgres --describe-config, in lower case.
+//
+//go:embed postgres_names.txt
+var postgresNames string
+
+// Unknown returns the error for a name that is no parameter here.
 func (t *Table) Unknown(name string) error {
+	if slices.Contains(strings.Fields(postgresNames), strings.ToLower(name)) {
+		return sqlerr.Unsupported(`the configuration parameter "%s"`, name)
+	}
 	return t.withHint(sqlerr.New(sqlerr.UndefinedObject, `unrecognized configuration parameter "%s"`, name), strings.ToLower(name))
 }
 

@@ -141,6 +141,8 @@ func constructName(node *pg.Node) string {
 	if name, ok := map[string]string{
 		"DefineStmt": "this CREATE statement", "CreatedbStmt": "CREATE DATABASE",
 		"RangeTableSample": "TABLESAMPLE", "RangeTableFunc": "XMLTABLE", "XmlExpr": "XML",
+		"VariableSetStmt": "SET TRANSACTION SNAPSHOT", "TransactionStmt": "two-phase commit",
+		"ConstraintsSetStmt": "SET CONSTRAINTS", "CurrentOfExpr": "WHERE CURRENT OF",
 	}[kind]; ok {
 		return name
 	}

@@ -84,3 +84,13 @@ delete from kept \gdesc
 prepare named (int) as select name from customers where id = $1;
 execute named(1) \gdesc
 select nosuch \gdesc
+
+\echo == the probes of BI tools
+create local temporary table "#probe_1" ("COL" integer) on commit preserve rows;
+insert into "#probe_1" values (1);
+begin isolation level read uncommitted read only;
+declare "SQL_CUR1" cursor with hold for select * from "#probe_1";
+commit;
+drop table "#probe_1";
+fetch 100 in "SQL_CUR1";
+discard all;
