@@ -79,21 +79,21 @@ func (s *snapshot) viewDefinition(r *relation, pretty bool) any {
 	return nullIfEmpty(printed{Expression: r.Query}.text(pretty))
 }
 
-// calledFunction returns the name of the function if sql is just a call.
-func calledFunction(sql string) (string, bool) {
+// isCall reports whether sql is just a call of a function.
+func isCall(sql string) bool {
 	name, _, opened := strings.Cut(sql, "(")
 	if !opened || name == "" || strings.ContainsAny(name, " :'") {
-		return "", false
+		return false
 	}
 	depth, quoted := 0, false
 	for i, c := range sql[len(name):] {
 		if quoted = quoted != (c == '\''); !quoted && (c == '(' || c == ')') {
 			if depth += choose(c == '(', 1, -1); depth == 0 {
-				return strings.Trim(name, `"`), len(name)+i == len(sql)-1
+				return len(name)+i == len(sql)-1
 			}
 		}
 	}
-	return "", false
+	return false
 }
 
 func (r *relation) columnList(numbers []int) string {
@@ -112,7 +112,7 @@ func (s *snapshot) indexDefinition(c *class, column int, pretty bool) string {
 		part := parser.QuoteName(c.column(key.Number).Name)
 		if key.Number == 0 {
 			part = s.print(c.relation, key.Expression, types.Type{}).text(pretty)
-			if _, isCall := calledFunction(part); !isCall {
+			if !isCall(part) {
 				part = "(" + part + ")"
 			}
 		}

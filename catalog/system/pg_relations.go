@@ -13,8 +13,11 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// heapOID is the access method of every table.
-const heapOID = 2
+// The access method of every table, and the collation of the system relations.
+const (
+	heapOID       = 2
+	cCollationOID = 950
+)
 
 // relationTables defines the tables of pg_catalog that describe relations and their parts.
 func relationTables() map[string]definition {
@@ -148,10 +151,14 @@ func (s *snapshot) columnsOf(c *class) (columns []catalog.Column) {
 		column := c.column(key.Number)
 		if key.Number == 0 {
 			printed := s.print(c.relation, key.Expression, types.Type{})
-			name, isCall := calledFunction(printed.SQL)
-			column = catalog.Column{Name: choose(isCall, strings.ToLower(name), "expr"), Type: choose(key.Expression.Written, printed.t, key.Type)}
+			column = catalog.Column{Name: "expr", Type: choose(key.Expression.Written, printed.t, key.Type)}
 		}
-		columns = append(columns, catalog.Column{Number: i + 1, Name: cmp.Or(key.Name, column.Name), Type: column.Type})
+		given := cmp.Or(key.Name, column.Name)
+		name := given
+		for n := 1; slices.ContainsFunc(columns, func(c catalog.Column) bool { return c.Name == name }); n++ {
+			name = given + strconv.Itoa(n)
+		}
+		columns = append(columns, catalog.Column{Number: i + 1, Name: name, Type: column.Type})
 	}
 	return columns
 }
@@ -192,7 +199,7 @@ func pgAttribute() definition {
 		"attlen": ofType("typlen"), "attbyval": ofType("typbyval"), "attalign": ofType("typalign"), "attstorage": ofType("typstorage"),
 		"attcollation": func(it item) any {
 			included := it.class.isIndex && it.column.Number > len(it.class.index().Keys)
-			return when(!included, collationOf(it.column.Type))
+			return when(!included, choose(it.space.isSystem() && it.column.Type.Collatable(), cCollationOID, collationOf(it.column.Type)))
 		},
 		"atttypid":   func(it item) any { return it.column.Type.OID },
 		"atttypmod":  func(it item) any { return it.column.Type.Mod },

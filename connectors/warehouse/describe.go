@@ -90,10 +90,13 @@ func (o *object) describeIndex(x index) catalog.Index {
 		ID: x.OID, Name: x.Name, Method: cmp.Or(x.Method, "btree"), Comment: x.Comment, Unique: x.Unique, Primary: x.Constraint == ddl.PrimaryKey,
 		NullsNotDistinct: x.NullsNotDistinct, Include: o.numbersOf(x.Include), Where: written(x.Where),
 	}
+	if x.Constraint != "" {
+		described.Comment = "" // the two share one, which shows on the constraint
+	}
 	for _, key := range x.Keys {
-		part := catalog.IndexKey{Expression: written(key.Expression), Direction: key.Direction}
+		part := catalog.IndexKey{Name: key.Label, Expression: written(key.Expression), Direction: key.Direction}
 		if key.Expression == nil {
-			part.Number = o.Columns[o.ordinal(key.Column)].Number
+			part.Name, part.Number = "", o.Columns[o.ordinal(key.Column)].Number
 		}
 		described.Keys = append(described.Keys, part)
 	}
@@ -136,6 +139,9 @@ func (s state) dependencies(o *object) (reads []catalog.Dependency) {
 		return nil
 	}
 	used := map[uint32][]int{}
+	for _, oid := range o.Query.Sequences {
+		used[oid] = nil
+	}
 	for _, reference := range o.Query.Relations {
 		numbers := used[reference.OID]
 		for _, c := range reference.Columns {

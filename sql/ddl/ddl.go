@@ -64,7 +64,7 @@ const (
 type Expression struct {
 	// SQL is the form to store. It names columns bare, and sequences by oid, as in nextval('16400').
 	SQL string
-	// Reads names the columns that it reads, and Sequences has the oids of those that it calls.
+	// Reads names the columns that it reads, and Sequences has the oids of those that it calls and of its regclass constants.
 	Reads     []string `json:",omitempty"`
 	Sequences []uint32 `json:",omitempty"`
 	// Bound reads Over, the table's columns. Neither is stored.

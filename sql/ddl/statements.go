@@ -81,8 +81,8 @@ type CreateIndex struct {
 type IndexKey struct {
 	Column     string      `json:",omitempty"`
 	Expression *Expression `json:",omitempty"`
-	// Label is what an expression adds to a generated name.
-	Label string `json:"-"`
+	// Label is what an expression adds to a generated name, and the name of its column in the index.
+	Label string `json:",omitempty"`
 	function.Direction
 }
 

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/analyzer/deparse"
 	"github.com/pgweir/pgweir/planner/internal/overload"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
@@ -59,6 +60,8 @@ type Binder struct {
 	// recording is set while SQL is bound that is going to be stored, and expanding while a view's is.
 	recording *recording
 	expanding *ddl.StoredQuery
+	// transcript is set while SQL is bound that is going to be printed.
+	transcript *deparse.Transcript
 	// views are those that are being expanded, outermost first.
 	views []uint32
 }

@@ -75,8 +75,11 @@ func (s *scope) constrain(e plan.Expr, t types.Type) plan.Expr {
 }
 
 // convert applies the cast to t's oid, which the caller has found to be allowed.
-func (s *scope) convert(e plan.Expr, t types.Type, at place) plan.Expr {
+func (s *scope) convert(e plan.Expr, t types.Type, at place) (converted plan.Expr) {
 	from := e.Type()
+	if s.transcript != nil && from.OID != t.OID {
+		defer func() { s.transcript.Converted[e] = converted }()
+	}
 	switch {
 	case from.OID == t.OID:
 		return e

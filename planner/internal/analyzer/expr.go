@@ -15,6 +15,14 @@ import (
 )
 
 func (s *scope) expr(node *pg.Node) plan.Expr {
+	e := s.construct(node)
+	if s.transcript != nil {
+		s.transcript.Bound[node] = e
+	}
+	return e
+}
+
+func (s *scope) construct(node *pg.Node) plan.Expr {
 	s.step()
 	switch n := node.Node.(type) {
 	case *pg.Node_AConst:

@@ -54,15 +54,15 @@ func (s *scope) fromEntry(node *pg.Node) relation {
 	s.countRelation()
 	switch n := node.Node.(type) {
 	case *pg.Node_RangeVar:
-		return s.namedRelation(n.RangeVar)
+		return s.transcribeEntry(node, s.namedRelation(n.RangeVar))
 	case *pg.Node_RangeSubselect:
 		visible := s
 		if !n.RangeSubselect.Lateral {
 			visible = s.seeing(nil)
 		}
-		return s.relationOf(visible.subquery(n.RangeSubselect.Subquery), "", n.RangeSubselect.Alias)
+		return s.transcribeEntry(node, s.relationOf(visible.subquery(n.RangeSubselect.Subquery), "", n.RangeSubselect.Alias))
 	case *pg.Node_RangeFunction:
-		return s.functionRelation(n.RangeFunction)
+		return s.transcribeEntry(node, s.functionRelation(n.RangeFunction))
 	case *pg.Node_JoinExpr:
 		return s.join(n.JoinExpr)
 	}
@@ -105,6 +105,7 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 		table = s.table(name, v.Location)
 	}
 	node := s.read(table, !v.Inh)
+	s.transcribeTable(v, table)
 	if s.recording != nil {
 		s.recording.recordRelation(v.Location, table, node.Columns())
 	}
@@ -123,6 +124,12 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 	}
 	if it.rename(v.Alias); v.Alias != nil {
 		it.table = nil
+	}
+	if schema := table.Schema(); catalog.IsSystemSchema(table.Name().Namespace) && schema.Kind == "" {
+		// Queries join pg_description and pg_depend by this system column.
+		own := s.names.Output("tableoid", &plan.Const{Value: int64(schema.ID), T: types.Of(types.ObjectID)})
+		r.node, s.owners[own.ID] = &plan.Project{Input: node, Outputs: append(plan.PassThrough(node.Columns()), own)}, s.level
+		it.fields = append(it.fields, field{name: own.Name, expr: own.Ref(), unlisted: true})
 	}
 	return r
 }
@@ -219,6 +226,9 @@ func (s *scope) tableFunction(node *pg.Node, name string, definitions []*pg.Node
 		e = s.call(call)
 	} else {
 		e = s.known(s.expr(node))
+	}
+	if s.transcript != nil {
+		s.transcript.Bound[node] = e
 	}
 	call, _ := e.(*plan.Call)
 	open := call != nil && call.Func.Kind != function.Cast && e.Type().OID == types.Record && e.Type().Fields == nil

@@ -69,6 +69,7 @@ func (s *scope) selectList(entries []*pg.Node) *selectList {
 				fields[0].name = resultName(res.Val, fields[0].expr)
 			}
 		}
+		s.transcribeTargets(entry, fields)
 		for _, f := range fields {
 			list.targets = append(list.targets, &target{field: f})
 		}
@@ -89,6 +90,9 @@ func (s *scope) findTarget(list *selectList, node *pg.Node, clause string) *targ
 			i, list.targets = len(list.targets), append(list.targets, &target{field: field{expr: e}, hidden: true})
 		}
 		found = list.targets[i]
+	}
+	if s.transcript != nil {
+		s.transcript.Keys[node] = found.expr
 	}
 	found.expr = s.known(found.expr)
 	return found

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/construct"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
@@ -46,6 +47,12 @@ func (b *Binder) record(bind func()) *recording {
 func (b *Binder) freeze(literal *plan.Const, value types.Datum, t types.Type) {
 	if b.recording == nil || literal.Position == 0 {
 		return
+	}
+	if oid, ok := value.(int64); ok && t.OID == types.RegClass {
+		if stored, err := b.Catalogs.ByOID(b.Context, uint32(oid)); err == nil {
+			b.recording.sequences = append(b.recording.sequences, stored.OID())
+			b.recording.temporary = b.recording.temporary || catalog.IsTemporary(stored.Name())
+		}
 	}
 	// The default format prints a relation as its oid, which follows a rename.
 	if category := t.Scalar().OID.Category(); category == types.CategoryDateTime || category == types.CategoryTimespan || t.Scalar().OID == types.RegClass {
@@ -117,12 +124,12 @@ func (s *scope) storable(node *pg.Node, table plan.TableName, columns []plan.Col
 	if e.SQL, e.Sequences = s.edited(start, end, replacements), recorded.sequences; untyped {
 		e.SQL += "::" + typeSQL(e.Bound.Type()) // it keeps this type if its column gets another
 	}
-	read := plan.Reads(e.Bound)
-	for _, c := range columns {
-		if read[c.ID] {
-			e.Reads = append(e.Reads, c.Name)
+	plan.WalkExpr(e.Bound, func(part plan.Expr) {
+		ref, ok := part.(*plan.ColumnRef)
+		if i := slices.IndexFunc(columns, func(c plan.Column) bool { return ok && c.ID == ref.ID }); i >= 0 && !slices.Contains(e.Reads, columns[i].Name) {
+			e.Reads = append(e.Reads, columns[i].Name)
 		}
-	}
+	})
 	return e
 }
 

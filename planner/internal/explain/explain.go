@@ -10,6 +10,7 @@ import (
 
 	"github.com/pgweir/pgweir/planner/internal/execute"
 	"github.com/pgweir/pgweir/planner/internal/federate"
+	"github.com/pgweir/pgweir/planner/internal/interpret"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -87,6 +88,9 @@ func (p *printer) describe(n plan.Node) (title string, details []string) {
 			details = []string{fmt.Sprint("Stored: rows=", p.run.StageRows(n.ID))}
 		}
 	case *plan.Scan:
+		if _, ok := n.Table.(*interpret.Table); ok {
+			return "Query over the system catalogs of " + n.Table.Name().Catalog, nil
+		}
 		if n.Files != nil {
 			details = []string{fmt.Sprintf("files: %d of %d", len(n.Files.Kept), len(n.Files.All))}
 		}
