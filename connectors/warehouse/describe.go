@@ -94,9 +94,11 @@ func (o *object) describeIndex(x index) catalog.Index {
 		described.Comment = "" // the two share one, which shows on the constraint
 	}
 	for _, key := range x.Keys {
-		part := catalog.IndexKey{Name: key.Label, Expression: written(key.Expression), Direction: key.Direction}
+		part := catalog.IndexKey{Expression: written(key.Expression), Direction: key.Direction}
 		if key.Expression == nil {
-			part.Name, part.Number = "", o.Columns[o.ordinal(key.Column)].Number
+			part.Number = o.Columns[o.ordinal(key.Column)].Number
+		} else {
+			part.Name = key.Label
 		}
 		described.Keys = append(described.Keys, part)
 	}

@@ -19,7 +19,7 @@ CREATE TABLE shown.t (
   ticket bigint DEFAULT nextval('tickets'),
   g text GENERATED ALWAYS AS (upper(v) || i::text) STORED
 );
-CREATE INDEX by_parts ON shown.t ((j ->> 'a'), (i::text), coalesce(i, 0), (a[1]));
+CREATE INDEX ON shown.t ((j ->> 'a'), (i::text), coalesce(i, 0), (a[1]));
 CREATE TABLE shown.old (id int PRIMARY KEY, was text, n int);
 CREATE VIEW shown.renamed (x) AS SELECT old.id, was, n + 1 FROM shown.old WHERE was <> '' ORDER BY n NULLS FIRST OFFSET 1;
 CREATE VIEW shown.joined AS

@@ -13,8 +13,8 @@ import (
 // eachServer runs a test on PostgreSQL, which shows that its expectations are right, and on both kinds of catalog.
 func eachServer(t *testing.T, test func(t *testing.T, connect func() *harness.Conn)) {
 	server, g := harness.SharedPostgres(t), harness.StartGateway(t, harness.GatewayOptions{})
-	g.Mount(t, "shop", "POSTGRES", server.NewDatabase(t, ""))
-	for name, url := range map[string]string{"postgres": server.NewDatabase(t, ""), "default": g.URL("gateway"), "mounted": g.URL("shop")} {
+	g.Mount(t, "shop", "POSTGRES", server.URL(server.NewDatabase(t, "")))
+	for name, url := range map[string]string{"postgres": server.URL(server.NewDatabase(t, "")), "default": g.URL("gateway"), "mounted": g.URL("shop")} {
 		t.Run(name, func(t *testing.T) {
 			test(t, func() *harness.Conn {
 				conn, err := harness.Dial(t, url)
@@ -84,9 +84,7 @@ func TestResultColumnsNameTheirTables(t *testing.T) {
 func TestSystemTypesOnTheWire(t *testing.T) {
 	const query = `SELECT 'pg_class'::regclass, '{int4}'::regtype[], 'now'::regproc, '1 2'::int2vector, ''::oidvector, '23'::oidvector, '7'::xid,
 		'10.1.2.3'::inet, '::1/64'::inet`
-	postgres, err := harness.Dial(t, harness.SharedPostgres(t).NewDatabase(t, ""))
-	harness.Must(t, err)
-	want, err := oracle.Ask(postgres.PgConn, query, oracle.Binary)
+	want, err := oracle.Ask(harness.SharedPostgres(t).Connect(t, "postgres").PgConn, query, oracle.Binary)
 	harness.Must(t, err)
 	eachServer(t, func(t *testing.T, connect func() *harness.Conn) {
 		conn := connect()

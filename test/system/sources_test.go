@@ -12,10 +12,7 @@ import (
 // newSource makes a database, and returns a relay to it with the database's name.
 func newSource(t *testing.T, script string) (*relay, string) {
 	server := harness.SharedPostgres(t)
-	conn, err := harness.Dial(t, server.NewDatabase(t, script))
-	harness.Must(t, err)
-	defer conn.Close()
-	return startRelay(t, server.Server), conn.Exec("SELECT current_database()")
+	return startRelay(t, server.Server), server.NewDatabase(t, script)
 }
 
 func requireText(t *testing.T, output string, wanted ...string) {

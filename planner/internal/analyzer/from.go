@@ -125,7 +125,8 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 	if it.rename(v.Alias); v.Alias != nil {
 		it.table = nil
 	}
-	if schema := table.Schema(); catalog.IsSystemSchema(table.Name().Namespace) && schema.Kind == "" {
+	it.system = catalog.IsSystemSchema(table.Name().Namespace)
+	if schema := table.Schema(); it.system && schema.Kind == "" {
 		// Queries join pg_description and pg_depend by this system column.
 		own := s.names.Output("tableoid", &plan.Const{Value: int64(schema.ID), T: types.Of(types.ObjectID)})
 		r.node, s.owners[own.ID] = &plan.Project{Input: node, Outputs: append(plan.PassThrough(node.Columns()), own)}, s.level

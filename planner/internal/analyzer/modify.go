@@ -50,6 +50,9 @@ type writing struct {
 func (s *scope) writing(verb plan.Verb, table *pg.RangeVar, with *pg.WithClause) writing {
 	w := writing{scope: s.nested()}
 	target := w.namedRelation(table) // before the WITH queries, since none can be the target
+	if target.own().system {
+		fail(nil, sqlerr.InsufficientPrivilege, "permission denied: %q is a system catalog", table.Relname)
+	}
 	scan, isScan := target.node.(*plan.Scan)
 	if !isScan {
 		raise(nil, sqlerr.Unsupported("%s on the view %q", verb, table.Relname).WithHint("Name the view's table."))

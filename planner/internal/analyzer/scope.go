@@ -55,6 +55,8 @@ type item struct {
 	qualifiedOnly bool
 	// forbidden is the left side of a RIGHT or FULL join, as its lateral right side sees it.
 	forbidden bool
+	// system is a relation of pg_catalog or information_schema.
+	system bool
 	// scalar is a function of one column, whose whole row is that column.
 	scalar bool
 	// present is NULL in the rows where an outer join has no row of this item.

@@ -315,7 +315,9 @@ func (d *declaring) indexKey(elem *pg.IndexElem, unique bool) ddl.IndexKey {
 		key.Column = e.Reads[0]
 	} else {
 		name, _ := figureName(elem.Expr, nil)
-		key.Expression, key.Label = e, cmp.Or(name, "expr")
+		if key.Expression, key.Label = e, cmp.Or(name, unnamed); key.Label == unnamed {
+			key.Label = "expr"
+		}
 	}
 	return key
 }

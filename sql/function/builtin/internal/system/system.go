@@ -68,7 +68,13 @@ func currentSchema(env function.Env) types.Datum {
 func currentSchemas(c *function.Call, args []types.Datum) (types.Datum, error) {
 	var names []types.Datum
 	path := c.Env.SearchPath()
-	if withImplicit := args[0].(bool); withImplicit && !slices.Contains(path, "pg_catalog") {
+	withImplicit := args[0].(bool)
+	if objects := c.Env.Format().Objects; withImplicit && objects != nil && !slices.Contains(path, "pg_temp") {
+		if temporary, err := objects.Find(types.RegNamespace, "pg_temp"); err == nil {
+			names = append(names, objects.Name(types.RegNamespace, temporary))
+		}
+	}
+	if withImplicit && !slices.Contains(path, "pg_catalog") {
 		names = append(names, "pg_catalog")
 	}
 	for _, name := range path {
