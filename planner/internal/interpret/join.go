@@ -44,7 +44,7 @@ func (m *machine) ordered(n plan.Node, hinted plan.ColumnSet) step {
 	inputs, conds := flatten(n)
 	pending := plan.SetOf(n.Columns())
 	var columns []plan.Column
-	run := step(func(_ hints, next func() bool) bool { return next() })
+	var run step
 	for len(inputs) > 0 {
 		// ready returns the conditions that can be tested once an input has been joined, and the rest.
 		ready := func(input plan.Node) (now, later []plan.Expr) {
@@ -68,7 +68,7 @@ func (m *machine) ordered(n plan.Node, hinted plan.ColumnSet) step {
 			}
 			now, _ := ready(input)
 			price, joined := cost(input, narrowed(hinted, plan.SetOf(input.Columns()), now)), plan.SetOf(columns)
-			if columns != nil && !plan.Reads(now...).Overlaps(joined) && !plan.Outer(input).Overlaps(joined) {
+			if run != nil && !plan.Reads(now...).Overlaps(joined) && !plan.Outer(input).Overlaps(joined) {
 				price *= crossPenalty
 			}
 			if price < least {
@@ -100,9 +100,13 @@ type join struct {
 	hinters   []func(hints)
 }
 
-// attach joins a node to the rows of a step. With outer, it is a left join.
+// attach joins a node to the rows of a step. With outer, it is a left join. A nil step is one row of no columns.
 func (m *machine) attach(left step, leftColumns []plan.Column, right plan.Node, conds []plan.Expr, outer bool) step {
 	j, leftSet := &join{machine: m, columns: right.Columns()}, plan.SetOf(leftColumns)
+	first := left == nil
+	if first {
+		left = func(_ hints, next func() bool) bool { return next() }
+	}
 	lateral, rightSet := plan.Outer(right).Overlaps(leftSet), plan.SetOf(j.columns)
 	for filter, ok := right.(*plan.Filter); ok; filter, ok = right.(*plan.Filter) {
 		right, conds = filter.Input, slices.Concat(plan.Conjuncts(filter.Cond), conds)
@@ -143,7 +147,7 @@ func (m *machine) attach(left step, leftColumns []plan.Column, right plan.Node, 
 		}
 		rows, matches := func(visit func() bool) bool { return left(h, visit) }, j.streamed(own)
 		switch {
-		case lateral || leftColumns == nil && len(keys) == 0:
+		case lateral || first && len(keys) == 0:
 		case !looksUp && !varies && !findsBy(right, own.listed()):
 			matches = j.probed(whole)
 		default:

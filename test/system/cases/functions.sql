@@ -55,3 +55,4 @@ SELECT typname, oid IN (SELECT nullif(typelem, 0) FROM pg_type WHERE oid < 1010)
 SELECT t.typname, e.typname, x.n FROM pg_type t LEFT JOIN pg_type e ON e.oid = t.typelem AND e.typlen > 1 LEFT JOIN LATERAL (SELECT casttarget AS n FROM pg_cast WHERE castsource = t.oid ORDER BY 1 LIMIT 2) x ON true WHERE t.oid < 40
 WITH t AS (SELECT oid, typarray FROM pg_type WHERE oid < 1010) SELECT a.oid, b.oid FROM t a JOIN t b ON b.oid = a.typarray
 SELECT (SELECT typname FROM pg_type)
+SELECT count(DISTINCT r) FROM pg_am, (SELECT gen_random_uuid() AS r FROM pg_range) x
