@@ -32,7 +32,7 @@ func TestStartupMatchesPostgres(t *testing.T) {
 			c := dial(t, address)
 			c.start(parameters)
 			answers[i] = slices.DeleteFunc(c.untilReady(), func(a string) bool {
-				return strings.Contains(a, " server_version=") || strings.Contains(a, " scram_iterations=")
+				return strings.Contains(a, " server_version=")
 			})
 			slices.Sort(answers[i])
 		}

@@ -22,10 +22,14 @@ const (
 var idleStates = map[byte]string{'I': "idle", 'T': "idle in transaction", 'E': "idle in transaction (aborted)"}
 
 func (s *Session) showActive(statement parsed) {
+	query := statement.shown
+	if len(query) > maxShownQuery {
+		query = strings.Clone(strings.ToValidUTF8(query[:maxShownQuery], "")) // so that an idle session does not keep the rest
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	a := &s.activity
-	a.State, a.Query, a.QueryStart, a.StateChanged, a.TransactionStart = stateActive, statement.shown, s.received, s.received, s.tx.start
+	a.State, a.Query, a.QueryStart, a.StateChanged, a.TransactionStart = stateActive, query, s.received, s.received, s.tx.start
 }
 
 func (s *Session) showIdle() {
@@ -44,7 +48,6 @@ func (s *Session) backend() system.Backend {
 	s.mu.Unlock()
 	b.PID, b.User = int32(s.id), s.user
 	b.Catalog, b.Application = s.settings.Text(settings.CurrentCatalog), s.settings.Text(settings.ApplicationName)
-	b.Query = strings.ToValidUTF8(b.Query[:min(len(b.Query), maxShownQuery)], "")
 	if b.State != stateActive {
 		b.WaitEventType, b.WaitEvent = "Client", "ClientRead"
 	} else if s.locks.Waiting() {
