@@ -15,3 +15,23 @@ type FileTable interface {
 	// ReadFile reads columns of every row of a file, deleted ones too. There may be no columns, when only the rows count.
 	ReadFile(ctx context.Context, file *plan.DataFile, ordinals []int) (batch.Reader, error)
 }
+
+// PartTable is a FileTable whose files have parts with bounds of their own, such as Parquet's row groups.
+type PartTable interface {
+	FileTable
+	// ReadParts is ReadFile without the parts for whose bounds wanted is false.
+	ReadParts(ctx context.Context, file *plan.DataFile, ordinals []int, wanted func([]plan.Bounds) bool) (PartReader, error)
+}
+
+// PartReader reads some parts of a file.
+type PartReader interface {
+	batch.Reader
+	// Row returns the number, in the file, of the row after the last batch.
+	Row() int64
+}
+
+// VersionedTable is a table that keeps its earlier states, for VERSION AS OF and TIMESTAMP AS OF.
+type VersionedTable interface {
+	plan.Table
+	AsOf(ctx context.Context, when plan.AsOf) (plan.Table, error)
+}

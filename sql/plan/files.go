@@ -27,6 +27,8 @@ type FileList struct {
 	All []*DataFile
 	// Kept has the indexes of those that have to be read, in order.
 	Kept []int
+	// Wanted, unless nil, is false for the bounds of a part of a file that holds no row of use.
+	Wanted func([]Bounds) bool
 }
 
 // WithFiles returns the scan with its table's files, all of them kept.
@@ -44,7 +46,14 @@ func (n *Scan) Keeping(test func(*DataFile) bool) *Scan {
 	if len(kept) == len(n.Files.Kept) {
 		return n
 	}
-	return changed(n, func(n *Scan) { n.Files = &FileList{All: n.Files.All, Kept: kept} })
+	return changed(n, func(n *Scan) { n.Files = &FileList{All: n.Files.All, Kept: kept, Wanted: n.Files.Wanted} })
+}
+
+// Wanting returns the scan without the files, and parts of files, whose bounds fail a test.
+func (n *Scan) Wanting(test func([]Bounds) bool) *Scan {
+	list := *n.Keeping(func(file *DataFile) bool { return test(file.Bounds) }).Files
+	list.Wanted = test
+	return changed(n, func(n *Scan) { n.Files = &list })
 }
 
 // Bounds is what a file's statistics or partition values prove of one column. The zero value proves nothing.

@@ -29,8 +29,7 @@ func (f *fileReader) Next() (arrow.RecordBatch, error) {
 	for len(f.pending) > 0 {
 		file := f.scan.Files.All[f.pending[0]]
 		if f.current == nil {
-			stored := slices.DeleteFunc(slices.Clone(f.scan.Ordinals), func(i int) bool { return i == plan.PositionOrdinal })
-			reader, err := f.table.ReadFile(f.ctx, file, stored)
+			reader, err := f.open(file)
 			if err != nil {
 				return nil, err
 			}
@@ -44,13 +43,24 @@ func (f *fileReader) Next() (arrow.RecordBatch, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		first := f.row
 		f.row += rows.NumRows()
+		if parts, ok := f.current.(catalog.PartReader); ok {
+			f.row = parts.Row()
+		}
+		first := f.row - rows.NumRows()
 		if rows = withoutDeleted(f.withPositions(rows, first), file, first); rows.NumRows() > 0 {
 			return rows, nil
 		}
 	}
 	return nil, io.EOF
+}
+
+func (f *fileReader) open(file *plan.DataFile) (batch.Reader, error) {
+	stored := slices.DeleteFunc(slices.Clone(f.scan.Ordinals), func(i int) bool { return i == plan.PositionOrdinal })
+	if table, ok := f.table.(catalog.PartTable); ok && f.scan.Files.Wanted != nil {
+		return table.ReadParts(f.ctx, file, stored, f.scan.Files.Wanted)
+	}
+	return f.table.ReadFile(f.ctx, file, stored)
 }
 
 func (f *fileReader) Close() {

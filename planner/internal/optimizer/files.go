@@ -21,7 +21,7 @@ func (o *Optimizer) pruneFiles(root plan.Node) (_ plan.Node, err error) {
 			}
 		case *plan.Filter:
 			if scan, ok := n.Input.(*plan.Scan); ok && scan.Files != nil {
-				return &plan.Filter{Cond: n.Cond, Input: scan.Keeping(func(file *plan.DataFile) bool { return fileTest{scan, file}.mayPass(n.Cond) })}
+				return &plan.Filter{Cond: n.Cond, Input: scan.Wanting(func(known []plan.Bounds) bool { return fileTest{scan, known}.mayPass(n.Cond) })}
 			}
 		}
 		return n
@@ -31,8 +31,8 @@ func (o *Optimizer) pruneFiles(root plan.Node) (_ plan.Node, err error) {
 
 // fileTest asks what a file's bounds prove about conditions on its rows.
 type fileTest struct {
-	scan *plan.Scan
-	file *plan.DataFile
+	scan  *plan.Scan
+	known []plan.Bounds
 }
 
 // mayPass is false only if cond is true of no row.
@@ -127,8 +127,8 @@ func (t fileTest) bounds(e plan.Expr) plan.Bounds {
 	}
 	if ref, ok := e.(*plan.ColumnRef); ok {
 		i := slices.IndexFunc(t.scan.Cols, func(c plan.Column) bool { return c.ID == ref.ID })
-		if i >= 0 && t.scan.Ordinals[i] != plan.PositionOrdinal && t.scan.Ordinals[i] < len(t.file.Bounds) {
-			return t.file.Bounds[t.scan.Ordinals[i]]
+		if i >= 0 && t.scan.Ordinals[i] != plan.PositionOrdinal && t.scan.Ordinals[i] < len(t.known) {
+			return t.known[t.scan.Ordinals[i]]
 		}
 	}
 	return plan.Bounds{}
