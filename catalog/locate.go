@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -51,7 +52,9 @@ func (s *Scope) Place(ctx context.Context, name []string) (plan.TableName, error
 func (s *Scope) Locate(ctx context.Context, name []string) (plan.TableName, error) {
 	last := name[len(name)-1]
 	table, searched, err := s.seek(ctx, name[:len(name)-1], last)
-	if err != nil {
+	if broken, ok := errors.AsType[unreadable](err); ok && broken.name.Table == last {
+		return broken.name, nil
+	} else if err != nil {
 		return plan.TableName{}, err
 	} else if table != nil && table.Name().Table == last {
 		return table.Name(), nil
@@ -82,7 +85,7 @@ func (s *Scope) Exists(ctx context.Context, name plan.TableName) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if table, err := c.table(ctx, name.Namespace, name.Table); table != nil || err != nil {
+	if table, err := c.Table(ctx, name.Namespace, name.Table); table != nil || err != nil {
 		return err == nil, err
 	}
 	return Namespace{c, name.Namespace}.hasIndex(ctx, name.Table)

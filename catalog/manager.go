@@ -22,6 +22,9 @@ type ManagerConfig struct {
 	Builtin Type
 	// Types are what other catalogs can be. The last of a name wins.
 	Types []Type
+	// Extensions wrap the built-in catalog, the last outermost. Of Providers too the last of a name wins.
+	Extensions []Extension
+	Providers  []TableProvider
 	// System returns a relation of a catalog's pg_catalog or information_schema, or nil. It may itself be nil.
 	System func(name plan.TableName) plan.Table
 	Log    *slog.Logger
@@ -35,6 +38,9 @@ type Manager struct {
 	types   map[string]Type
 	system  func(plan.TableName) plan.Table
 	log     *slog.Logger
+
+	extensions []Extension
+	providers  []TableProvider
 
 	// changing orders the changes, so that lookups need not wait while one is written to disk.
 	changing sync.Mutex
@@ -68,6 +74,7 @@ func NewManager(config ManagerConfig) (*Manager, error) {
 	m := &Manager{
 		store: config.Store, builtin: config.Builtin, system: config.System, log: config.Log,
 		types: map[string]Type{}, mounts: map[string]*mount{}, defaultName: BuiltinName,
+		extensions: config.Extensions, providers: config.Providers,
 	}
 	for _, kind := range config.Types {
 		m.types[kind.Name] = kind

@@ -73,7 +73,7 @@ func (s *Scope) seek(ctx context.Context, qualifier []string, name string) (plan
 }
 
 func (n Namespace) exactTable(ctx context.Context, name string) (plan.Table, error) {
-	return n.Catalog.table(ctx, n.Name, name)
+	return n.Catalog.Table(ctx, n.Name, name)
 }
 
 func (n Namespace) foldedTable(ctx context.Context, name string) (plan.Table, error) {

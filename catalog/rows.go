@@ -68,9 +68,6 @@ type ConflictTarget struct {
 type Work interface {
 	plan.Runner
 	function.Env
-	// Compile prepares a stored expression over rows of a schema. Its value is converted to t as an assignment
-	// would be, unless t is the zero Type. It returns the type of the result.
-	Compile(sql string, schema *plan.Schema, t types.Type) (func(row []types.Datum) (types.Datum, error), types.Type, error)
 	// Complete returns a function that computes a row's generated columns, and checks NOT NULL and CHECK.
 	Complete(table plan.Table) (func(row []types.Datum) error, error)
 	// Notice sends the client a NOTICE.

@@ -74,6 +74,9 @@ func (s *Scope) Catalog(name string) (*Catalog, error) {
 	if view != nil {
 		c.lookup, c.recent = view, new(atomic.Pointer[listing]) // what one transaction sees is not for others
 	}
+	if extended, ok := view.(extendedView); ok {
+		c.lookup, c.extended = extended.View, extended.outer
+	}
 	return c, err
 }
 
@@ -124,7 +127,9 @@ type Catalog struct {
 	plugin     Plugin
 	// lookup is the statement's View, or else the plugin.
 	lookup Lookup
-	recent *atomic.Pointer[listing]
+	// extended is the View of the built-in catalog through its extensions.
+	extended Delegate
+	recent   *atomic.Pointer[listing]
 }
 
 // listing is a catalog's namespaces as they were at some time.
@@ -145,7 +150,7 @@ func (c *Catalog) DefaultNamespace() string { return c.plugin.DefaultNamespace()
 // Namespaces lists the catalog's namespaces. The list is shared, so never change it.
 func (c *Catalog) Namespaces(ctx context.Context) ([]string, error) {
 	started := time.Now()
-	names, err := c.lookup.Namespaces(ctx)
+	names, err := c.names().Namespaces(ctx)
 	if err != nil {
 		return nil, c.manager.redact(c.definition, err)
 	}
@@ -165,7 +170,7 @@ func (c *Catalog) Tables(ctx context.Context, namespace string) ([]string, error
 	if IsSystemSchema(namespace) {
 		return nil, nil
 	}
-	names, err := c.lookup.Tables(ctx, namespace)
+	names, err := c.names().Tables(ctx, namespace)
 	return names, c.manager.redact(c.definition, err)
 }
 
@@ -186,13 +191,17 @@ func (c *Catalog) Refresh() {
 	}
 }
 
-func (c *Catalog) table(ctx context.Context, namespace, name string) (plan.Table, error) {
+// Table returns the table with this exact name, or nil.
+func (c *Catalog) Table(ctx context.Context, namespace, name string) (plan.Table, error) {
 	if IsSystemSchema(namespace) {
 		if c.manager.system == nil {
 			return nil, nil
 		}
 		return c.manager.system(plan.TableName{Catalog: c.Name(), Namespace: namespace, Table: name}), nil
 	}
-	table, err := c.lookup.Table(ctx, namespace, name)
+	table, err := c.names().Table(ctx, namespace, name)
+	if err == nil {
+		table, err = c.manager.provide(ctx, table)
+	}
 	return table, c.manager.redact(c.definition, err)
 }

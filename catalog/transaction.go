@@ -29,6 +29,8 @@ type part struct {
 	Participant
 	mounted *mount
 	source  SQLSource
+	// extension numbers an ExtensionTx from 1.
+	extension int
 }
 
 // Begin starts a session's transaction. It may be used again after End.
@@ -79,7 +81,9 @@ func (t *Transaction) view(mounted *mount, plugin Plugin) (View, error) {
 			return nil, err
 		}
 	}
-	if tx, ok := joined.(Tx); ok {
+	if tx, ok := joined.(Tx); ok && mounted.definition.Origin == Builtin {
+		return t.extend(mounted, tx.View())
+	} else if ok {
 		return tx.View(), nil
 	}
 	return nil, nil
@@ -147,7 +151,7 @@ func (s *Scope) Definer(ctx context.Context, catalogName, statement string) (Def
 	if err != nil {
 		return nil, err
 	}
-	var candidate any = c.lookup
+	var candidate any = c.names()
 	if _, remote := c.plugin.(SQLWriter); remote {
 		if candidate, err = s.Write(ctx, catalogName, statement); err != nil {
 			return nil, err
@@ -197,7 +201,7 @@ func (t *Transaction) End(ctx context.Context, commit bool) (err error) {
 		parts[0], parts[i] = parts[i], parts[0]
 	}
 	for _, p := range parts {
-		if preparer, ok := p.Participant.(Preparer); ok && commit && err == nil && written != nil && p.mounted != written {
+		if preparer, ok := p.Participant.(Preparer); ok && commit && err == nil && written != nil && (p.mounted != written || p.extension > 0) {
 			err = preparer.Prepare(ctx)
 		}
 	}

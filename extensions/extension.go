@@ -4,6 +4,7 @@ package extensions
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,14 +32,16 @@ type Info struct {
 
 // Set holds what the installed extensions injected, each list in their order.
 type Set struct {
-	Installed    []Info
-	Parsers      []parser.Builder
-	Rules        planner.Rules
-	Strategies   []planner.Strategy
-	Functions    []*function.Function
-	CatalogTypes []catalog.Type
-	Settings     []Setting
-	Listeners    []Listener
+	Installed         []Info
+	Parsers           []parser.Builder
+	Rules             planner.Rules
+	Strategies        []planner.Strategy
+	Functions         []*function.Function
+	CatalogTypes      []catalog.Type
+	TableProviders    []catalog.TableProvider
+	CatalogExtensions []catalog.Extension
+	Settings          []Setting
+	Listeners         []Listener
 }
 
 // Choose picks extensions by name, in the order of the names. Nil names means all of them.
@@ -67,11 +70,15 @@ func Choose(available []Extension, names []string) ([]Extension, error) {
 	return chosen, nil
 }
 
-// Install collects the hooks of extensions.
-func Install(chosen []Extension) (*Set, error) {
+// Install collects the hooks of extensions, for a gateway with this data folder.
+func Install(chosen []Extension, dataDir string) (*Set, error) {
+	dataDir, err := filepath.Abs(dataDir)
+	if err != nil {
+		return nil, err
+	}
 	set := &Set{}
 	for _, extension := range chosen {
-		hooks := &Hooks{set: set, info: Info{Name: extension.Name()}}
+		hooks := &Hooks{set: set, dataDir: dataDir, info: Info{Name: extension.Name()}}
 		if err := install(extension, hooks); err != nil {
 			return nil, fmt.Errorf("extension %q: %w", extension.Name(), err)
 		}

@@ -2,6 +2,7 @@ package extensions
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -15,9 +16,13 @@ import (
 // Hooks takes what one extension injects, during its Install. Every hook is called from many
 // sessions at once, and a panic in one fails that statement alone.
 type Hooks struct {
-	set  *Set
-	info Info
+	set     *Set
+	info    Info
+	dataDir string
 }
+
+// Folder returns the absolute path of a folder for the extension's own files, inside the data folder. It may not exist yet.
+func (h *Hooks) Folder() string { return filepath.Join(h.dataDir, "extensions", h.info.Name) }
 
 func (h *Hooks) note(hook string) { h.info.Hooks = append(h.info.Hooks, hook) }
 
@@ -89,6 +94,18 @@ func (h *Hooks) Function(f *function.Function) {
 func (h *Hooks) CatalogType(kind catalog.Type) {
 	h.note("catalog type " + kind.Name)
 	h.set.CatalogTypes = append(h.set.CatalogTypes, kind)
+}
+
+// TableProvider adds a name for CREATE TABLE … USING in the default catalog. It replaces an earlier one of the same name.
+func (h *Hooks) TableProvider(provider catalog.TableProvider) {
+	h.note("table provider " + provider.Name)
+	h.set.TableProviders = append(h.set.TableProviders, provider)
+}
+
+// CatalogExtension wraps the default catalog, and the catalog extensions that were added earlier.
+func (h *Hooks) CatalogExtension(extension catalog.Extension) {
+	h.note("catalog extension")
+	h.set.CatalogExtensions = append(h.set.CatalogExtensions, extension)
 }
 
 // Setting is a run-time parameter, for SET, SHOW and Session.Setting.

@@ -56,6 +56,10 @@ func (w work) Compile(sql string, schema *plan.Schema, t types.Type) (func(row [
 	}, t, nil
 }
 
+func (x execution) Compile(sql string, schema *plan.Schema, t types.Type) (func(row []types.Datum) (types.Datum, error), types.Type, error) {
+	return x.work().Compile(sql, schema, t)
+}
+
 func (w work) bind(sql string, columns []plan.Column, t types.Type) (plan.Expr, error) {
 	return w.x.newBinder(w.x.scope.Context, w.x.session, w.x.session).BindStored(sql, columns, t)
 }

@@ -14,14 +14,13 @@ import (
 const maxColumns = 1600
 
 func (op *operation) createTable(s *ddl.CreateTable) error {
-	if s.Using != "" && s.Using != "heap" {
-		return sqlerr.New(sqlerr.UndefinedObject, "access method %q does not exist", s.Using)
-	}
 	table, err := op.newRelation(ddl.Table, s.Name)
 	if err != nil {
 		return err
 	}
-	table.onCommit = s.OnCommit
+	if table.onCommit = s.OnCommit; s.Using != "" && s.Using != ddl.Heap {
+		table.Using, table.Options = s.Using, s.Options
+	}
 	op.put(table.edit())
 	for _, c := range s.Columns {
 		if err := op.declareColumn(table, c); err != nil {

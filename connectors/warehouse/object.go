@@ -32,6 +32,10 @@ type object struct {
 	Unpopulated bool      `json:",omitempty"`
 	Sequence    *sequence `json:",omitempty"`
 
+	// Using names the provider that keeps the rows of a table, and Options are that one's.
+	Using   string            `json:",omitempty"`
+	Options map[string]string `json:",omitempty"`
+
 	// A temporary object is never stored.
 	temporary bool
 	onCommit  string

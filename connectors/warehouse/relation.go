@@ -24,6 +24,7 @@ type relation struct {
 type (
 	fileRelation     struct{ relation }
 	table            struct{ fileRelation }
+	providedTable    struct{ relation }
 	storedView       struct{ relation }
 	materializedView struct{ fileRelation }
 )
@@ -42,6 +43,9 @@ func (v *view) relation(o *object) catalog.Stored {
 	case ddl.Sequence:
 		return &sequenceRelation{r}
 	default:
+		if o.Using != "" {
+			return &providedTable{r}
+		}
 		return &table{fileRelation{r}}
 	}
 }
@@ -55,6 +59,8 @@ func (r *relation) Name() plan.TableName { return r.name }
 func (r *relation) Schema() *plan.Schema { return r.schema() }
 func (r *relation) OID() uint32          { return r.object.OID }
 func (r *relation) Kind() ddl.Kind       { return r.object.Kind }
+
+func (r *providedTable) Provider() (string, catalog.Options) { return r.object.Using, r.object.Options }
 
 func (r *storedView) Query() *ddl.StoredQuery       { return r.object.Query }
 func (r *materializedView) Query() *ddl.StoredQuery { return r.object.Query }

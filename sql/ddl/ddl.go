@@ -47,6 +47,9 @@ func (c *Command) WithChildren(children []plan.Node) plan.Node {
 // TemporarySchema is where a session finds its temporary objects, in the built-in catalog.
 const TemporarySchema = "pg_temp"
 
+// Heap is the access method of ordinary tables.
+const Heap = "heap"
+
 // Kind is a kind of object, as SQL spells it.
 type Kind string
 
@@ -89,6 +92,7 @@ type Reference struct {
 	// OID is that of a relation of the built-in catalog. Any other is found by Name.
 	OID     uint32 `json:",omitempty"`
 	Name    plan.TableName
+	AsOf    *plan.AsOf `json:",omitempty"`
 	Columns []ReferencedColumn
 	// UsesKey says that a GROUP BY relies on the primary key.
 	UsesKey bool `json:",omitempty"`

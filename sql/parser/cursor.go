@@ -139,6 +139,15 @@ func (c *Cursor) Rest() Statement {
 	return rest
 }
 
+// Until passes the tokens before these keywords or the end, and returns their text.
+func (c *Cursor) Until(tokens ...string) string {
+	start, end := c.current.start, c.current.start
+	for !c.Done() && !c.Peek(tokens...) {
+		end = c.advance().end()
+	}
+	return c.scanner.text[start:end]
+}
+
 // Position returns the place of the next token, for sqlerr.Error.At.
 func (c *Cursor) Position() int { return c.offset + c.current.start + 1 }
 

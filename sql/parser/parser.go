@@ -15,6 +15,8 @@ type Statement struct {
 	Text string
 	// Offset is where Text starts within the text that it was cut from, in bytes. Error positions add it.
 	Offset int
+	// asOf is set only at the end of the chain, once its clauses are cut out of Text.
+	asOf *map[int32]plan.AsOf
 }
 
 // Parser parses one statement. It is called from many sessions at once.

@@ -21,6 +21,13 @@ func parsePostgres(s Statement) (plan.Node, error) {
 		return nil, err
 	}
 	tree, err := pg_query.Parse(s.Text)
+	if err != nil && s.asOf == nil {
+		if text, clauses, err := cutAsOf(s); err != nil {
+			return nil, err
+		} else if len(clauses) > 0 {
+			return parsePostgres(Statement{Text: text, Offset: s.Offset, asOf: &clauses})
+		}
+	}
 	switch {
 	case err != nil:
 		return nil, grammarError(s, err)
@@ -30,6 +37,7 @@ func parsePostgres(s Statement) (plan.Node, error) {
 		return nil, sqlerr.New(sqlerr.SyntaxError, `syntax error at or near ";"`).At(s.Offset + int(tree.Stmts[1].StmtLocation))
 	}
 	statement := tree.Stmts[0].Stmt
+	restorePaths(s.Text, statement)
 	if explain := statement.GetExplainStmt(); explain != nil {
 		return explainNode(s, explain)
 	}
@@ -51,7 +59,11 @@ func parsePostgres(s Statement) (plan.Node, error) {
 }
 
 func unbound(s Statement, tree *pg_query.Node) plan.Node {
-	return &plan.Unbound{Tree: tree, Text: strings.TrimSuffix(s.Text, ";"), Offset: s.Offset}
+	node := &plan.Unbound{Tree: tree, Text: strings.TrimSuffix(s.Text, ";"), Offset: s.Offset}
+	if s.asOf != nil {
+		node.AsOf = *s.asOf
+	}
+	return node
 }
 
 // grammarCodes gives the SQLSTATE, which pg_query drops, of the grammar's errors that are not 42601.

@@ -43,6 +43,8 @@ type Unbound struct {
 	Text string
 	// Offset is where Text starts within the statement, in bytes. Error positions add it.
 	Offset int
+	// AsOf has the clauses that were cut out of Text, by the offset of the name that each followed.
+	AsOf map[int32]AsOf
 }
 
 // WithChildren returns n.
@@ -73,4 +75,7 @@ func (n *Explain) WithChildren(children []Node) Node {
 type Runner interface {
 	// Query calls each for every row of a parsed or bound query. The row is valid during the call.
 	Query(ctx context.Context, query Node, each func(row []types.Datum) error) error
+	// Compile prepares an expression over rows of a schema. Its value is converted to t as an assignment
+	// would be, unless t is the zero Type. It returns the type of the result.
+	Compile(sql string, schema *Schema, t types.Type) (func(row []types.Datum) (types.Datum, error), types.Type, error)
 }

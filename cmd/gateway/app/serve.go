@@ -49,7 +49,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	if err != nil {
 		return c.fault(err, "extensions")
 	}
-	hooks, err := extensions.Install(chosen)
+	hooks, err := extensions.Install(chosen, o.dataDir)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,8 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	}
 	catalogs, err := catalog.NewManager(catalog.ManagerConfig{
 		Store: state, Log: p.log, Builtin: builtin, System: system.Find,
-		Types: append([]catalog.Type{postgres.Type(), sqlite.Type()}, hooks.CatalogTypes...),
+		Types:     append([]catalog.Type{postgres.Type(), sqlite.Type()}, hooks.CatalogTypes...),
+		Providers: hooks.TableProviders, Extensions: hooks.CatalogExtensions,
 	})
 	if err != nil {
 		return err

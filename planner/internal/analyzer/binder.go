@@ -57,6 +57,9 @@ type Binder struct {
 	// text is the SQL being bound, and scanned its tokens once they have been needed.
 	text    string
 	scanned []*pg.ScanToken
+	// asOf has the AS OF clauses of text, and asOfTaken those that have found their tables.
+	asOf      map[int32]plan.AsOf
+	asOfTaken map[int32]bool
 	// recording is set while SQL is bound that is going to be stored, and expanding while a view's is.
 	recording *recording
 	expanding *ddl.StoredQuery
@@ -70,7 +73,11 @@ type failure struct{ err error }
 
 // Bind resolves one piece of ordinary SQL.
 func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
-	if err = b.binding(unbound.Text, func(root *scope) { bound = root.statement(unbound.Tree.(*pg.Node)) }); err == nil {
+	b.asOf, b.asOfTaken = unbound.AsOf, map[int32]bool{}
+	if err = b.binding(unbound.Text, func(root *scope) {
+		bound = root.statement(unbound.Tree.(*pg.Node))
+		root.checkAsOf()
+	}); err == nil {
 		return bound, nil
 	}
 	return nil, shifted(err, unbound.Offset)

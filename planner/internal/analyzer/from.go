@@ -99,15 +99,18 @@ func (s *scope) namedRelation(v *pg.RangeVar) relation {
 		return s.cteRelation(c, v)
 	}
 	var table plan.Table
+	var when *plan.AsOf
 	if s.expanding != nil {
-		table = s.referencedTable(s.expanding.Relations[v.Location])
+		reference := s.expanding.Relations[v.Location]
+		table = s.earlier(s.referencedTable(reference), reference.AsOf, -1)
 	} else {
-		table = s.table(name, v.Location)
+		when = s.takeAsOf(v.Location)
+		table = s.earlier(s.table(name, v.Location), when, v.Location)
 	}
 	node := s.read(table, !v.Inh)
 	s.transcribeTable(v, table)
 	if s.recording != nil {
-		s.recording.recordRelation(v.Location, table, node.Columns())
+		s.recording.recordRelation(v.Location, table, when, node.Columns())
 	}
 	r := s.relationOf(node, v.Relname, nil)
 	it, aliased := r.own(), len(v.Alias.GetColnames())

@@ -35,8 +35,8 @@ func (s *scope) storedQuery(node *pg.Node) (query plan.Node, stored *ddl.StoredQ
 }
 
 // recordRelation notes a table that a view's query names.
-func (r *recording) recordRelation(location int32, table plan.Table, columns []plan.Column) {
-	recorded := &recordedRelation{Reference: ddl.Reference{Name: table.Name()}, columns: columns}
+func (r *recording) recordRelation(location int32, table plan.Table, when *plan.AsOf, columns []plan.Column) {
+	recorded := &recordedRelation{Reference: ddl.Reference{Name: table.Name(), AsOf: when}, columns: columns}
 	stored, _ := table.(catalog.Stored)
 	for _, c := range columns {
 		recorded.Columns = append(recorded.Columns, ddl.ReferencedColumn{Name: c.Name})
