@@ -4,8 +4,9 @@ package main
 import (
 	"github.com/pgweir/pgweir/cmd/gateway/app"
 	"github.com/pgweir/pgweir/extensions/catalogs"
+	"github.com/pgweir/pgweir/extensions/delta"
 )
 
 func main() {
-	app.Main(catalogs.Extension())
+	app.Main(catalogs.Extension(), delta.Extension())
 }

@@ -32,6 +32,7 @@ var placements = []placement{
 	{"other locale", 1, otherLocale},
 	{"warehouse", 1, warehouse},
 	{"warehouse files", 2, warehouseFiles},
+	{keyless, 2, deltaTables},
 }
 
 func oneSource(t *testing.T, g *harness.Gateway) *harness.Conn {

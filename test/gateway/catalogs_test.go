@@ -24,7 +24,9 @@ func TestCatalogStatements(t *testing.T) {
 	other.Expect("show tables from app.main", "t\nu")
 	other.Expect("show tables in app like 'u'", "u")
 	other.Expect("describe app.t", "id|bigint|NO\nlabel|text|YES")
-	other.Expect("show extensions", "catalogs|parser, strategy catalog statements")
+	if listed := other.Exec("show extensions"); !strings.HasPrefix(listed, "catalogs|parser, strategy catalog statements\ndelta|") {
+		t.Errorf("show extensions: got %s", listed)
+	}
 
 	_, statement, _ := strings.Cut(conn.Exec("show create catalog app"), "|")
 	conn.Exec("drop catalog app")
@@ -71,7 +73,7 @@ func TestCatalogErrors(t *testing.T) {
 		{"show tables from app.mian", "3F000", `"main"`},
 		{`show catalogs like 'a\'`, "22025", "escape"},
 		{"show tables.size", "42704", "tables.size"},
-		{"describe history t", "42601", "describe"},
+		{"describe story t", "42601", "describe"},
 	} {
 		failure := conn.ExpectError(test.query, test.code)
 		if all := failure.Message + failure.Detail + failure.Hint; !strings.Contains(all, test.says) {

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -19,6 +20,7 @@ import (
 	_ "github.com/mattn/go-sqlite3" // the driver that writes the sample files
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/pgwire"
 )
 
@@ -33,6 +35,13 @@ JOIN shop.orders o ON o.customer_id = c.id
 JOIN shop.products p ON p.id = o.product_id
 GROUP BY c.name, c.country
 ORDER BY spent DESC;`
+
+// demoLake keeps a copy of the orders as a Delta table, and changes it.
+var demoLake = []string{
+	"CREATE TABLE orders USING delta AS SELECT * FROM shop.orders",
+	"DELETE FROM orders WHERE quantity < 10",
+	"SELECT (SELECT count(*) FROM orders) AS now, count(*) AS before FROM orders VERSION AS OF 0",
+}
 
 // demoCommand serves from a temporary folder, which it removes when it stops.
 func (p *program) demoCommand(ctx context.Context, args []string) error {
@@ -62,6 +71,14 @@ func (p *program) demoCommand(ctx context.Context, args []string) error {
 		fmt.Fprintf(p.stdout, "Two SQLite files are mounted as the catalogs crm and shop. A join across them:\n\n%s\n\n", demoQuery)
 		if err := p.printQuery(ctx, address, demoQuery); err != nil {
 			return fmt.Errorf("the sample query failed: %w", err)
+		}
+		if slices.ContainsFunc(p.available, func(e extensions.Extension) bool { return e.Name() == "delta" }) {
+			fmt.Fprintf(p.stdout, "\nA Delta table, and its earlier version:\n\n%s;\n\n", strings.Join(demoLake, ";\n"))
+			for _, statement := range demoLake {
+				if err := p.printQuery(ctx, address, statement); err != nil {
+					return fmt.Errorf("the sample Delta table failed: %w", err)
+				}
+			}
 		}
 		fmt.Fprintf(p.stdout, "\nThe gateway keeps serving until Ctrl-C. Connect with:\n  %s\n", psqlLine(o, address))
 		return nil
@@ -96,7 +113,7 @@ func (p *program) printQuery(ctx context.Context, address *net.TCPAddr, query st
 	}
 	defer conn.Close(ctx)
 	result := conn.ExecParams(ctx, query, nil, nil, nil, nil).Read()
-	if result.Err != nil {
+	if result.Err != nil || len(result.Rows) == 0 {
 		return result.Err
 	}
 	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)

@@ -1,0 +1,229 @@
+package delta
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/sql/plan"
+)
+
+const publicSchema = "public"
+
+// PathNamespace is a namespace that SQL cannot spell. In a DELTA catalog, its tables are the folders below the root
+// by their URLs, each a *Table whether or not it exists.
+const PathNamespace = "\x00delta"
+
+// plugin is a DELTA catalog: root/SCHEMA/TABLE, and root/TABLE in the schema public.
+type plugin struct {
+	lake *Lake
+	name string
+	area
+	// sighted has the time.Time at which a storage.Path was last seen to be a table.
+	sighted sync.Map
+}
+
+func (p *plugin) Initialize(name string, options catalog.Options) (err error) {
+	p.name = name
+	p.root, err = storage.Open(name, options)
+	return err
+}
+
+func (*plugin) DefaultNamespace() string { return publicSchema }
+
+func (p *plugin) Close() error {
+	p.root.Close()
+	return nil
+}
+
+func (p *plugin) Ping(ctx context.Context) error {
+	_, err := p.root.Holds(ctx, "")
+	return err
+}
+
+func (p *plugin) Refresh() {
+	p.logs.Clear()
+	p.sighted.Clear()
+}
+
+// catalogTx is a Transaction whose tables have names.
+type catalogTx struct {
+	*Transaction
+	plugin *plugin
+}
+
+func (p *plugin) Begin(catalog.SessionID) catalog.Tx {
+	return catalogTx{&Transaction{lake: p.lake, area: &p.area}, p}
+}
+
+func (tx catalogTx) View() catalog.View { return &view{plugin: tx.plugin, tx: tx.Transaction} }
+
+func (p *plugin) Namespaces(ctx context.Context) ([]string, error) {
+	return p.Begin(0).View().Namespaces(ctx)
+}
+
+func (p *plugin) Tables(ctx context.Context, namespace string) ([]string, error) {
+	return p.Begin(0).View().Tables(ctx, namespace)
+}
+
+func (p *plugin) Table(ctx context.Context, namespace, name string) (plan.Table, error) {
+	return p.Begin(0).View().Table(ctx, namespace, name)
+}
+
+// survey sorts the visible folders in a folder into tables and others. A table that was seen within trusted is not
+// asked again, since each statement lists the schemas.
+func (p *plugin) survey(ctx context.Context, folder storage.Path, trusted time.Duration) (tables, others []string, _ error) {
+	entries, err := folder.List(ctx, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	entries = slices.DeleteFunc(entries, func(e storage.Entry) bool { return !e.Folder || !isFolderName(e.Name) })
+	isTable, isFolder := make([]bool, len(entries)), make([]bool, len(entries))
+	var probes errgroup.Group
+	probes.SetLimit(16)
+	for i, e := range entries {
+		path := folder.Join(e.Name)
+		if seen, ok := p.sighted.Load(path); ok && time.Since(seen.(time.Time)) < trusted {
+			isTable[i] = true
+			continue
+		}
+		probes.Go(func() (err error) {
+			if isTable[i], err = deltalog.Exists(ctx, path); isTable[i] {
+				p.sighted.Store(path, time.Now())
+			} else {
+				p.sighted.Delete(path)
+			}
+			if isFolder[i] = path.OnDisk(); !isTable[i] && !isFolder[i] && err == nil { // some servers list folders that are gone
+				isFolder[i], err = path.Holds(ctx, "")
+			}
+			if path.OnDisk() && errors.Is(err, fs.ErrPermission) { // such as lost+found
+				isFolder[i], err = false, nil
+			}
+			return err
+		})
+	}
+	err = probes.Wait()
+	for i, e := range entries {
+		if isTable[i] {
+			tables = append(tables, e.Name)
+		} else if isFolder[i] {
+			others = append(others, e.Name)
+		}
+	}
+	return tables, others, err
+}
+
+func isFolderName(name string) bool {
+	return storage.IsName(name) && name[0] != '.' && name != deltalog.Folder
+}
+
+// view is the catalog as one statement sees it.
+type view struct {
+	plugin *plugin
+	tx     *Transaction
+
+	mu sync.Mutex
+	// opened keeps the statement to one snapshot of each table.
+	opened map[storage.Path]*Table
+}
+
+func (*view) Close() {}
+
+func (v *view) Namespaces(ctx context.Context) ([]string, error) {
+	root, now := v.plugin.root, v.tx.now()
+	_, names, err := v.plugin.survey(ctx, root, 10*time.Second)
+	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(now.unmade, root.Join(name)) })
+	for _, folder := range now.made {
+		name, _ := folder.Below(root)
+		names = append(names, name)
+	}
+	names = append(names, publicSchema)
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
+
+// folders returns those that hold the tables of a schema. New tables go in the first.
+func (v *view) folders(namespace string) []storage.Path {
+	if root := v.plugin.root; namespace == publicSchema {
+		return []storage.Path{root.Join(namespace), root}
+	} else if isFolderName(namespace) {
+		return []storage.Path{root.Join(namespace)}
+	}
+	return nil
+}
+
+func (v *view) Tables(ctx context.Context, namespace string) (all []string, _ error) {
+	now := v.tx.now()
+	for _, folder := range v.folders(namespace) {
+		names, _, err := v.plugin.survey(ctx, folder, 0)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(now.dropped, folder.Join(name)) })...)
+		if now.draft != nil && now.draft.base.Root.Parent() == folder {
+			name, _ := now.draft.base.Root.Below(folder)
+			all = append(all, name)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all), nil
+}
+
+func (v *view) Table(ctx context.Context, namespace, name string) (plan.Table, error) {
+	if namespace == PathNamespace {
+		return v.byPath(ctx, name)
+	}
+	full := plan.TableName{Catalog: v.plugin.name, Namespace: namespace, Table: name}
+	switch table, err := v.find(ctx, full); {
+	case err != nil:
+		return nil, catalog.Unreadable(full, err)
+	case table != nil:
+		return table, nil
+	}
+	return nil, nil
+}
+
+func (v *view) byPath(ctx context.Context, url string) (*Table, error) {
+	root, err := v.plugin.root.Resolve(url)
+	if err != nil {
+		return nil, err
+	}
+	return v.open(ctx, plan.TableName{Catalog: v.plugin.name, Namespace: TypeName, Table: url}, root)
+}
+
+// find returns nil if there is no such table. With an error it returns the table that could not be read.
+func (v *view) find(ctx context.Context, name plan.TableName) (*Table, error) {
+	if !isFolderName(name.Table) {
+		return nil, nil
+	}
+	for _, folder := range v.folders(name.Namespace) {
+		if table, err := v.open(ctx, name, folder.Join(name.Table)); err != nil || table.Exists() {
+			return table, err
+		}
+	}
+	return nil, nil
+}
+
+func (v *view) open(ctx context.Context, name plan.TableName, root storage.Path) (*Table, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if table := v.opened[root]; table != nil {
+		return table, nil
+	}
+	table, err := v.tx.open(ctx, name, root)
+	if err == nil {
+		if v.opened == nil {
+			v.opened = map[storage.Path]*Table{}
+		}
+		v.opened[root] = table
+	}
+	return table, err
+}

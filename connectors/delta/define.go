@@ -1,0 +1,197 @@
+package delta
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+	var each func(plan.TableName) error
+	switch s := statement.(type) {
+	case *ddl.CreateSchema:
+		return 0, v.createSchema(ctx, work, s)
+	case *ddl.CreateTable:
+		return 0, v.createTable(ctx, work, s)
+	case *ddl.Drop:
+		each = func(name plan.TableName) error { return v.drop(ctx, work, s, name) }
+	case *ddl.Vacuum:
+		if s.OnlyAnalyze { // the log has the statistics
+			return 0, nil
+		}
+	case *ddl.Truncate, *ddl.AlterTable, *ddl.Rename, *ddl.Comment, *ddl.Lock:
+		each = func(name plan.TableName) error { return v.defineTable(ctx, work, s, name) }
+	}
+	if each == nil {
+		return 0, unsupportedHere(statement)
+	}
+	for _, name := range statement.Objects() {
+		if err := each(name); err != nil {
+			return 0, err
+		}
+	}
+	return 0, nil
+}
+
+func unsupportedHere(statement ddl.Statement) error {
+	return sqlerr.Unsupported("%s in a catalog of type %s", statement.Tag(), TypeName)
+}
+
+func (v *view) defineTable(ctx context.Context, work catalog.Work, statement ddl.Statement, name plan.TableName) error {
+	if name.Table == "" {
+		return unsupportedHere(statement)
+	}
+	table, err := v.find(ctx, name)
+	if name.Namespace == TypeName && parser.IsPath(name.Table) {
+		table, err = v.byPath(ctx, name.Table)
+	}
+	if err != nil {
+		return err
+	} else if table != nil && table.Exists() {
+		return table.Define(ctx, work, statement)
+	}
+	rename, _ := statement.(*ddl.Rename)
+	return skip(work, rename != nil && rename.IfExists, sqlerr.New(sqlerr.UndefinedTable, "relation %q does not exist", name.Table))
+}
+
+// skip makes a notice of an error, for IF EXISTS or IF NOT EXISTS.
+func skip(work catalog.Work, allowed bool, err *sqlerr.Error) error {
+	if !allowed {
+		return err
+	}
+	code := sqlerr.SuccessfulCompletion
+	if err.Code == sqlerr.DuplicateSchema {
+		code = err.Code
+	}
+	work.Notice(sqlerr.New(code, "%s, skipping", err.Message))
+	return nil
+}
+
+func checkFolderName(name string) error {
+	if !isFolderName(name) {
+		return sqlerr.New(sqlerr.InvalidName, "%q cannot be the name of a folder", name).
+			WithDetail("The schemas and tables of a Delta catalog are folders. Their names have no slash, and do not start with a dot.")
+	}
+	return nil
+}
+
+func (v *view) createSchema(ctx context.Context, work catalog.Work, s *ddl.CreateSchema) error {
+	name, folder := s.Name.Namespace, v.plugin.root.Join(s.Name.Namespace)
+	if err := checkFolderName(name); err != nil {
+		return err
+	}
+	v.plugin.sighted.Delete(folder)
+	if names, err := v.Namespaces(ctx); err != nil {
+		return err
+	} else if slices.Contains(names, name) {
+		return skip(work, s.IfNotExists, sqlerr.New(sqlerr.DuplicateSchema, "schema %q already exists", name))
+	}
+	if _, isTable := v.plugin.sighted.Load(folder); isTable {
+		return sqlerr.New(sqlerr.DuplicateFile, "the folder %s is a table of the schema public", folder)
+	}
+	if !slices.Contains(v.tx.now().unmade, folder) {
+		v.tx.tentative = append(v.tx.tentative, folder)
+	}
+	v.tx.update(func(p *pending) { p.made, p.unmade = with(p.made, folder), without(p.unmade, folder) })
+	return nil
+}
+
+func (v *view) createTable(ctx context.Context, work catalog.Work, s *ddl.CreateTable) error {
+	if err := checkFolderName(s.Name.Table); err != nil {
+		return err
+	}
+	if existing, err := v.find(ctx, s.Name); err != nil {
+		return err
+	} else if existing != nil {
+		return sqlerr.New(sqlerr.DuplicateTable, "relation %q already exists", s.Name.Table)
+	}
+	var places []storage.Path
+	for _, folder := range v.folders(s.Name.Namespace) {
+		places = append(places, folder.Join(s.Name.Table))
+	}
+	root := places[0]
+	if location, given := s.Options[LocationOption]; given {
+		if root, _ = v.plugin.root.Resolve(location); !slices.Contains(places, root) {
+			return sqlerr.New(sqlerr.InvalidParameterValue, "the location of this table must be %s", places[0]).
+				WithHint("A Delta catalog finds its tables by their folders. In the default catalog, USING delta takes any location.")
+		}
+	}
+	table, err := v.open(ctx, s.Name, root)
+	if err != nil {
+		return err
+	}
+	return table.Create(ctx, work, s)
+}
+
+func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop, name plan.TableName) error {
+	if s.Kind == ddl.Schema {
+		return v.dropSchema(ctx, work, s, name.Namespace)
+	}
+	// A table that cannot be read can still be dropped.
+	table, err := v.find(ctx, name)
+	switch {
+	case table == nil:
+		return skip(work, s.IfExists, sqlerr.New(sqlerr.UndefinedTable, "table %q does not exist", name.Table))
+	case s.Kind != ddl.Table:
+		return sqlerr.New(sqlerr.WrongObjectType, "%q is a table", name.Table).WithHint("Use DROP TABLE to remove a table.")
+	case err != nil && !sqlerr.Is(err, sqlerr.DataCorrupted) && !sqlerr.Is(err, sqlerr.FeatureNotSupported):
+		return err
+	}
+	v.tx.drop(table.log.Root)
+	return nil
+}
+
+func (v *view) dropSchema(ctx context.Context, work catalog.Work, s *ddl.Drop, name string) error {
+	if names, err := v.Namespaces(ctx); err != nil {
+		return err
+	} else if !slices.Contains(names, name) {
+		return skip(work, s.IfExists, sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist", name))
+	} else if name == publicSchema {
+		return sqlerr.Unsupported("dropping the schema public of a Delta catalog")
+	}
+	folder := v.plugin.root.Join(name)
+	tables, err := v.Tables(ctx, name)
+	if err != nil {
+		return err
+	}
+	inUse := sqlerr.New(sqlerr.DependentObjectsStillExist, "cannot drop schema %s because other objects depend on it", name)
+	if len(tables) > 0 && !s.Cascade {
+		return inUse.WithDetail("table %s.%s depends on schema %[1]s", name, tables[0]).WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
+	}
+	if foreign, err := foreignEntry(ctx, folder); err != nil {
+		return err
+	} else if foreign != "" {
+		return inUse.WithDetail("Its folder holds %s, which is no Delta table.", foreign)
+	}
+	for _, table := range tables {
+		v.tx.drop(folder.Join(table))
+	}
+	v.tx.update(func(p *pending) { p.made, p.unmade = without(p.made, folder), with(p.unmade, folder) })
+	return nil
+}
+
+// foreignEntry names something in a schema's folder that is not the catalog's to delete, if there is any.
+func foreignEntry(ctx context.Context, folder storage.Path) (string, error) {
+	entries, err := folder.List(ctx, "")
+	for _, e := range entries {
+		if e.Name[0] == '.' {
+			continue
+		}
+		if ours, err := folder.Join(e.Name).Holds(ctx, deltalog.Folder); err != nil || !e.Folder {
+			return e.Name, err
+		} else if ours {
+			continue
+		}
+		if used, err := folder.Join(e.Name).Holds(ctx, ""); err != nil || used {
+			return e.Name, err
+		}
+	}
+	return "", err
+}

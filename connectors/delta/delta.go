@@ -1,0 +1,89 @@
+// Package delta reads and writes Delta Lake tables, on local disk and in S3. docs/delta.md has the rules.
+package delta
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// TypeName is that of the catalog type.
+const TypeName = "delta"
+
+// Lake is what the sessions of one gateway share of Delta tables, by whatever name they reach them.
+type Lake struct {
+	disk *area
+	// writers has the *writers of each table's URL.
+	writers sync.Map
+}
+
+// New returns a lake.
+func New() *Lake { return &Lake{disk: &area{root: storage.Disk()}} }
+
+// Type returns the catalog type DELTA.
+func (l *Lake) Type() catalog.Type {
+	return catalog.Type{Name: TypeName, Options: storage.Options(), New: func() catalog.Plugin { return &plugin{lake: l} }}
+}
+
+// Begin starts a transaction on the tables of the local disk.
+func (l *Lake) Begin() *Transaction { return &Transaction{lake: l, area: l.disk} }
+
+// area is the tables below one root.
+type area struct {
+	root storage.Path
+	// logs has a *deltalog.Log for each storage.Path at which a table was found.
+	logs sync.Map
+}
+
+// latest returns a table's log, and its snapshot or nil.
+func (a *area) latest(ctx context.Context, root storage.Path) (*deltalog.Log, *deltalog.Snapshot, error) {
+	known, _ := a.logs.LoadOrStore(root, &deltalog.Log{Root: root})
+	log := known.(*deltalog.Log)
+	snapshot, err := log.Latest(ctx)
+	if snapshot == nil && err == nil {
+		a.logs.Delete(root)
+	}
+	return log, snapshot, err
+}
+
+// writers orders this gateway's writes to one table. Those of other programs meet ours only at the commit.
+type writers struct {
+	// changing is held to the end of a transaction that does more than append, so that such transactions wait
+	// for each other as they would in PostgreSQL. committing spares commits from racing each other.
+	changing, committing chan struct{}
+	// active has the marks of the transactions whose files are not committed yet.
+	active sync.Map
+}
+
+func (l *Lake) writersOf(root storage.Path) *writers {
+	w, _ := l.writers.LoadOrStore(root.String(), &writers{changing: make(chan struct{}, 1), committing: make(chan struct{}, 1)})
+	return w.(*writers)
+}
+
+// acquire takes a lock. A timeout of 0 is no limit.
+func acquire(ctx context.Context, lock chan struct{}, timeout time.Duration) error {
+	var expired <-chan time.Time
+	if timeout > 0 {
+		expired = time.After(timeout)
+	}
+	select {
+	case lock <- struct{}{}:
+		return nil
+	case <-expired:
+		return sqlerr.New(sqlerr.LockNotAvailable, "canceling statement due to lock timeout")
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// Caller is the session that runs a command.
+type Caller interface {
+	User() string
+	// LockTimeout is the longest wait for a lock, or 0 for no limit.
+	LockTimeout() time.Duration
+}

@@ -1,0 +1,72 @@
+package delta
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+)
+
+// Commit is one version in a table's history.
+type Commit struct {
+	Version int64
+	Time    time.Time
+	// Info is what its writer recorded, such as "operation".
+	Info map[string]json.RawMessage
+}
+
+// History returns the commits that the log still has, newest first. A negative limit is none.
+func (t *Table) History(ctx context.Context, limit int64) (commits []Commit, _ error) {
+	if t.committed == nil {
+		return nil, nil
+	}
+	timeline, err := t.log.Timeline(ctx, t.committed)
+	if err != nil {
+		return nil, err
+	}
+	for _, version := range slices.Backward(timeline.Versions) {
+		if int64(len(commits)) == limit {
+			break
+		}
+		c := Commit{Version: version}
+		if c.Info, err = t.log.Info(ctx, version); err != nil {
+			return nil, err
+		}
+		if c.Time, err = timeline.Time(ctx, version); err != nil {
+			return nil, err
+		}
+		commits = append(commits, c)
+	}
+	return commits, nil
+}
+
+// Detail is a table's definition and size. A time that is unknown is nil. Its lists and maps are shared.
+type Detail struct {
+	ID                           string
+	Name, Description            *string
+	Created, Modified            *time.Time
+	PartitionColumns             []string
+	ClusteringColumns            []string
+	Files, Bytes                 int64
+	Properties                   map[string]string
+	ReaderVersion, WriterVersion int
+	Features                     []string
+}
+
+// Detail describes the table.
+func (t *Table) Detail(ctx context.Context) (*Detail, error) {
+	m, p := t.snapshot.Metadata.Copy(), t.snapshot.Protocol
+	d := &Detail{
+		ID: m.ID, Name: m.Name, Description: m.Description, PartitionColumns: m.PartitionColumns, Properties: m.Configuration,
+		ClusteringColumns: t.snapshot.ClusteringColumns(t.fields), Files: int64(len(t.snapshot.Files)), Bytes: sizeOf(t.snapshot.Files),
+		ReaderVersion: p.MinReaderVersion, WriterVersion: p.MinWriterVersion, Features: p.Features(),
+	}
+	if m.CreatedTime != nil {
+		d.Created = new(time.UnixMilli(*m.CreatedTime))
+	}
+	last, err := t.History(ctx, 1)
+	if len(last) > 0 {
+		d.Modified = &last[0].Time
+	}
+	return d, err
+}

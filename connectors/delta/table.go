@@ -1,0 +1,181 @@
+package delta
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/tablefile"
+	"github.com/pgweir/pgweir/sql/batch"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// Table is a Delta table as one statement sees it. Its methods that change it do so in its Transaction,
+// and may return catalog.ErrStale.
+type Table struct {
+	tx   *Transaction
+	name plan.TableName
+	log  *deltalog.Log
+	// snapshot is committed with the draft that was seen. Both are nil if there is no table.
+	snapshot, committed *deltalog.Snapshot
+	seen                *draft
+	// past says that the snapshot is an earlier one, by request.
+	past bool
+
+	fields *deltalog.Schema
+	schema func() *plan.Schema
+	// unmet says why rows cannot be added, once schema has been called.
+	unmet error
+}
+
+func (t *Table) describe() (err error) {
+	t.fields, err = t.snapshot.Schema()
+	t.schema = sync.OnceValue(func() *plan.Schema {
+		schema := &plan.Schema{}
+		for _, f := range t.fields.Fields {
+			schema.Columns = append(schema.Columns, plan.TableColumn{Name: f.Name, Type: f.Type.SQL(), NotNull: f.Required})
+		}
+		t.unmet = addRules(schema, t.snapshot, t.fields)
+		t.estimate(schema)
+		return schema
+	})
+	return err
+}
+
+// Exists reports whether the folder holds a table. If not, only Create and Convert may be called.
+func (t *Table) Exists() bool { return t.snapshot != nil }
+
+// Location returns the URL of the table's folder.
+func (t *Table) Location() string { return t.log.Root.String() }
+
+func (t *Table) Name() plan.TableName { return t.name }
+func (t *Table) Schema() *plan.Schema { return t.schema() }
+
+// estimate adds the number of rows, and of distinct values where partitions or a narrow range of integers tell.
+func (t *Table) estimate(schema *plan.Schema) {
+	const (
+		bytesPerValue = 4
+		sampled       = 256
+	)
+	files := t.snapshot.Files
+	var all [][]plan.Bounds
+	for i, f := range files {
+		bounds, rows := t.fields.Estimate(f)
+		if rows < 0 {
+			rows = f.Size / int64(bytesPerValue*max(len(schema.Columns), 1))
+		}
+		if schema.Rows += float64(rows); f.Vector != nil {
+			schema.Rows -= float64(f.Vector.Cardinality)
+		}
+		if i%(len(files)/sampled+1) == 0 || i == len(files)-1 {
+			all = append(all, bounds)
+		}
+	}
+	schema.Rows = max(schema.Rows, 1) // 0 would mean unknown
+	for i := range schema.Columns {
+		var ends []int64
+		for _, bounds := range all {
+			low, known := bounds[i].Min.(int64)
+			if high, both := bounds[i].Max.(int64); known && both {
+				ends = append(ends, low, high)
+			}
+		}
+		if len(ends) > 0 {
+			schema.Columns[i].Stats.Distinct = min(schema.Rows, float64(slices.Max(ends))-float64(slices.Min(ends))+1)
+		} else if slices.Contains(t.fields.Partition, i) {
+			schema.Columns[i].Stats.Distinct = float64(len(files))
+		}
+	}
+}
+
+func (t *Table) Files(ctx context.Context) ([]*plan.DataFile, error) {
+	files := make([]*plan.DataFile, len(t.snapshot.Files))
+	var vectors errgroup.Group
+	vectors.SetLimit(16)
+	var failure error
+	for i := 0; i < len(files) && failure == nil; i++ {
+		load := func() (err error) {
+			files[i], err = t.fields.DataFile(ctx, t.log.Root, t.snapshot.Files[i])
+			return err
+		}
+		if t.snapshot.Files[i].Vector != nil {
+			vectors.Go(load)
+		} else {
+			failure = load()
+		}
+	}
+	if err := vectors.Wait(); err != nil {
+		return nil, err
+	}
+	return files, failure
+}
+
+func (t *Table) ReadFile(ctx context.Context, file *plan.DataFile, ordinals []int) (batch.Reader, error) {
+	return t.ReadParts(ctx, file, ordinals, nil)
+}
+
+func (t *Table) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []int, wanted func([]plan.Bounds) bool) (catalog.PartReader, error) {
+	add := file.Detail.(*deltalog.Add)
+	opened, err := t.openFile(ctx, add)
+	if err != nil {
+		return nil, err
+	}
+	return opened.Batches(ctx, t.fields.FieldsIn(add), ordinals, wanted), nil
+}
+
+func (t *Table) openFile(ctx context.Context, add *deltalog.Add) (*tablefile.File, error) {
+	path, err := add.Locate(t.log.Root)
+	if err != nil {
+		return nil, err
+	}
+	file, err := tablefile.Open(ctx, path, add.Version())
+	if sqlerr.Is(err, sqlerr.UndefinedFile) {
+		return nil, sqlerr.From(err).WithHint("Version %d of the Delta table needs this file. VACUUM may have removed it.", t.snapshot.Version)
+	}
+	return file, err
+}
+
+// AsOf returns the table as it was, for reading.
+func (t *Table) AsOf(ctx context.Context, when plan.AsOf) (plan.Table, error) {
+	snapshot, err := t.snapshotAt(ctx, when)
+	if err != nil {
+		return nil, err
+	}
+	past := &Table{tx: t.tx, name: t.name, log: t.log, snapshot: snapshot, past: true}
+	return past, past.describe()
+}
+
+func (t *Table) snapshotAt(ctx context.Context, when plan.AsOf) (*deltalog.Snapshot, error) {
+	if err := t.requireCommitted(); err != nil {
+		return nil, err
+	}
+	version := when.Version
+	if when.Reference != "" {
+		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "the Delta table %s has no version %q", t.log.Root, when.Reference).
+			WithDetail("Delta tables have numbered versions, and no branches or tags.")
+	} else if when.Time != nil {
+		timeline, err := t.log.Timeline(ctx, t.committed)
+		if err == nil {
+			version, err = timeline.VersionAt(ctx, *when.Time)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if version == t.committed.Version {
+		return t.committed, nil
+	}
+	return t.log.At(ctx, version)
+}
+
+func (t *Table) requireCommitted() error {
+	if t.committed == nil {
+		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "the Delta table %s has no committed version yet", t.log.Root)
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package delta
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/delta"
+	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// Define gives Delta what concerns its tables' rows and columns, and the delegate the rest.
+func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+	undo := v.transaction.Mark()
+	rows, err := v.define(ctx, work, statement)
+	if err != nil {
+		undo() // if the delegate is stale, the statement runs again
+	}
+	return rows, err
+}
+
+func (v *view) define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+	switch s := statement.(type) {
+	case *ddl.CreateTable:
+		if s.Using == delta.TypeName {
+			return 0, v.create(ctx, work, s)
+		}
+	case *ddl.Drop:
+		return 0, v.drop(ctx, work, s)
+	case *ddl.Truncate:
+		rest := *s
+		var err error
+		if rest.Names, err = v.defineOurs(ctx, work, s); err != nil || len(rest.Names) == 0 {
+			return 0, err
+		}
+		statement = &rest
+	case *ddl.Lock:
+		if rest, err := v.defineOurs(ctx, work, s); err != nil || len(rest) == 0 {
+			return 0, err
+		}
+	case *ddl.AlterTable:
+		if _, changesOwner := s.Changes[0].(*ddl.SetOwner); !changesOwner {
+			return v.alter(ctx, work, s)
+		}
+	case *ddl.Rename:
+		if s.Part != (ddl.Part{}) {
+			return v.alter(ctx, work, s)
+		}
+	}
+	return v.Delegate.Define(ctx, work, statement)
+}
+
+// find returns nil unless a name is that of a Delta table.
+func (v *view) find(ctx context.Context, name plan.TableName) (*delta.Table, error) {
+	if isPathName(name.Namespace, name.Table) {
+		name.Namespace = delta.PathNamespace
+	}
+	found, err := v.Table(ctx, name.Namespace, name.Table)
+	if table, ok := found.(*delta.Table); ok && err == nil && table.Exists() {
+		return table, nil
+	}
+	return nil, err
+}
+
+// defineOurs runs a statement on the Delta tables that it names, and returns the other names.
+func (v *view) defineOurs(ctx context.Context, work catalog.Work, statement ddl.Statement) (rest []plan.TableName, _ error) {
+	for _, name := range statement.Objects() {
+		table, err := v.find(ctx, name)
+		if table == nil {
+			rest = append(rest, name)
+		} else {
+			err = table.Define(ctx, work, statement)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rest, nil
+}
+
+// alter also renews the delegate's copy of the columns, which pg_catalog lists.
+func (v *view) alter(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+	if rest, err := v.defineOurs(ctx, work, statement); err != nil {
+		return 0, err
+	} else if len(rest) > 0 {
+		return v.Delegate.Define(ctx, work, statement)
+	}
+	name := statement.Objects()[0]
+	stored, err := v.Delegate.Table(ctx, name.Namespace, name.Table)
+	if ours(stored) == nil {
+		return 0, err
+	}
+	v.opened.Delete(name)
+	table, err := v.provide(ctx, ours(stored))
+	if err != nil {
+		return 0, err
+	}
+	renewal := &ddl.AlterTable{Target: ddl.Target{Name: name}, Kind: ddl.Table}
+	for _, c := range stored.Schema().Columns {
+		renewal.Changes = append(renewal.Changes, &ddl.DropColumn{Column: c.Name})
+	}
+	for _, c := range declared(table) {
+		renewal.Changes = append(renewal.Changes, &ddl.AddColumn{Column: c})
+	}
+	return v.Delegate.Define(ctx, work, renewal)
+}
+
+func declared(table plan.Table) (columns []ddl.Column) {
+	for _, c := range table.Schema().Columns {
+		columns = append(columns, ddl.Column{Name: c.Name, Type: c.Type, NotNull: c.NotNull})
+	}
+	return columns
+}
+
+// create makes a table, or gives a name to the one at its location.
+func (v *view) create(ctx context.Context, work catalog.Work, s *ddl.CreateTable) error {
+	entry := &ddl.CreateTable{Target: s.Target, Using: s.Using, Options: catalog.Options{managedOption: strings.ToLower(rand.Text())}}
+	if location, given := s.Options[delta.LocationOption]; given {
+		entry.Options = catalog.Options{delta.LocationOption: location}
+	}
+	table, err := v.transaction.Open(ctx, s.Name, v.transaction.locate(entry.Options))
+	if err != nil {
+		return err
+	}
+	if entry.Columns = s.Columns; table.Exists() {
+		entry.Columns = declared(table)
+		same := func(a, b ddl.Column) bool { return strings.EqualFold(a.Name, b.Name) && a.Type.Equal(b.Type) }
+		if len(s.Constraints) > 0 || len(s.Columns) > 0 && !slices.EqualFunc(s.Columns, entry.Columns, same) {
+			return sqlerr.New(sqlerr.InvalidTableDefinition, "the Delta table at %s has another definition", table.Location()).
+				WithHint("Declare no columns, as in CREATE TABLE t () USING delta WITH (location = '...').")
+		}
+	}
+	if !table.Exists() {
+		err = table.Create(ctx, work, s)
+	}
+	if err == nil {
+		_, err = v.Delegate.Define(ctx, work, entry)
+	}
+	return err
+}
+
+func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop) error {
+	var managed []string
+	for _, name := range s.Names {
+		tables := []string{name.Table}
+		if s.Kind == ddl.Schema {
+			tables, _ = v.Tables(ctx, name.Namespace) // the delegate reports what is missing
+		}
+		for _, table := range tables {
+			if stored, _ := v.Delegate.Table(ctx, name.Namespace, table); ours(stored) != nil {
+				if _, options := ours(stored).Provider(); options[managedOption] != "" {
+					managed = append(managed, v.transaction.locate(options))
+				}
+			}
+		}
+	}
+	_, err := v.Delegate.Define(ctx, work, s)
+	for i := 0; i < len(managed) && err == nil; i++ {
+		err = v.transaction.Drop(managed[i])
+	}
+	return err
+}

@@ -1,0 +1,41 @@
+// Package delta adds Delta Lake to the gateway: the catalog type DELTA, tables USING delta or named by their paths,
+// and Delta's own statements. docs/delta.md has the rules.
+package delta
+
+import (
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/delta"
+	"github.com/pgweir/pgweir/extensions"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+const retentionCheck = "delta.retention_check"
+
+type extension struct{}
+
+// Extension returns the extension "delta".
+func Extension() extensions.Extension { return extension{} }
+
+func (extension) Name() string { return delta.TypeName }
+
+func (extension) Install(h *extensions.Hooks) error {
+	tables := &defaultCatalog{lake: delta.New(), folder: h.Folder()}
+	h.CatalogType(tables.lake.Type())
+	h.TableProvider(catalog.TableProvider{Name: delta.TypeName, Open: tables.open})
+	h.CatalogExtension(tables.begin)
+	h.Parser(newParser)
+	h.ResolutionRule("delta path", resolvePath)
+	h.PostHocRule("delta vacuum", claimVacuum)
+	h.CheckRule("delta", check)
+	h.Strategy("delta", func(n plan.Node) extensions.Command {
+		if s, ok := n.(*statement); ok {
+			return s.execute
+		}
+		return nil
+	})
+	h.Setting(extensions.Setting{
+		Name: retentionCheck, Type: types.Bool, Default: "on", Description: "Whether VACUUM refuses a retention below the Delta table's own.",
+	})
+	return nil
+}

@@ -1,0 +1,48 @@
+package differential_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pgweir/pgweir/test/internal/harness"
+)
+
+// keyless is the placement whose tables have no primary keys.
+const keyless = "delta"
+
+// deltaTables copies the tables to a Delta catalog, in several files and with deleted rows. A column with a value
+// that Delta cannot hold, such as a NaN decimal, is stored as text. Views give the tables their names and types.
+func deltaTables(t *testing.T, g *harness.Gateway) *harness.Conn {
+	source, conn := oneSource(t, g), g.Connect(t, "gateway")
+	g.Mount(t, "lake", "DELTA", "file://"+t.TempDir())
+	for _, schema := range []string{"a", "b"} {
+		conn.Exec("CREATE SCHEMA " + schema)
+		for row := range strings.SplitSeq(source.Exec("SHOW TABLES FROM whole."+schema), "\n") {
+			name, _, _ := strings.Cut(row, "|")
+			table, stored := schema+"."+name, "lake.public."+schema+"_"+name
+			var written, read []string
+			for column := range strings.SplitSeq(source.Exec("DESCRIBE "+table), "\n") {
+				parts := strings.Split(column, "|")
+				c := `"` + parts[0] + `"`
+				if deltaHolds(conn, table, c, parts[1]) {
+					written, read = append(written, c), append(read, c)
+				} else {
+					written, read = append(written, c+"::text"), append(read, c+"::"+parts[1])
+				}
+			}
+			twice := "SELECT " + strings.Join(written, ", ") + ", unnest('{0,1}'::int[]) AS copy FROM whole." + table
+			conn.Exec("CREATE TABLE " + stored + ` WITH ("delta.enableDeletionVectors" = true) AS ` + twice + " WHERE id <= 3")
+			conn.Exec("INSERT INTO " + stored + " " + twice + " WHERE id > 3")
+			conn.Exec("DELETE FROM " + stored + " WHERE copy = 1")
+			conn.Exec(fmt.Sprintf("CREATE VIEW %s AS SELECT %s FROM %s", table, strings.Join(read, ", "), stored))
+		}
+	}
+	return conn
+}
+
+func deltaHolds(conn *harness.Conn, table, column, columnType string) bool {
+	defer conn.Exec("ROLLBACK")
+	_, err := conn.Try("BEGIN; CREATE TABLE lake.public.trial AS SELECT " + column + " FROM whole." + table)
+	return err == nil && columnType != "numeric" // which loses its display scale
+}
