@@ -56,7 +56,7 @@ func Register(registry *function.Registry) {
 	})
 	for name, list := range setFunctions() {
 		for _, f := range registry.Functions(name) {
-			f.Rows = rowsOf(list)
+			f.Rows, f.Volatility = rowsOf(list), min(f.Volatility, function.Stable) // a statement sees one snapshot
 		}
 	}
 }

@@ -17,6 +17,7 @@ func BenchmarkCatalogs(b *testing.B) {
 		direct.Exec(fmt.Sprintf(`DO $$ BEGIN FOR i IN %d..%d LOOP
 			EXECUTE format('CREATE TABLE t%%s (id int PRIMARY KEY, name varchar(20) NOT NULL, made date DEFAULT now())', i); END LOOP; END $$`, from, from+499))
 	}
+	direct.Exec("ALTER TABLE t5000 ADD FOREIGN KEY (id) REFERENCES t1; ALTER TABLE t2 ADD FOREIGN KEY (id) REFERENCES t5000")
 	direct.Exec("ANALYZE pg_class, pg_attribute, pg_index, pg_constraint, pg_attrdef, pg_depend")
 	g.Mount(b, "wide", "POSTGRES", server.URL("postgres"))
 	compare := func(name string, peer, gateway func()) {

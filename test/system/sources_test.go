@@ -25,7 +25,7 @@ func requireText(t *testing.T, output string, wanted ...string) {
 }
 
 func TestFiltersReachTheSource(t *testing.T) {
-	script := "CREATE TABLE one_table (id int PRIMARY KEY, a text DEFAULT 'x'); CREATE SCHEMA bulk;"
+	script := "CREATE TABLE one_table (id int PRIMARY KEY, a text DEFAULT 'x', parent int REFERENCES one_table); CREATE SCHEMA bulk;"
 	for i := range 50 {
 		script += fmt.Sprintf("CREATE TABLE other_%[1]d (unread int PRIMARY KEY); CREATE TABLE bulk.far_%[1]d (unread int);", i)
 	}
@@ -40,6 +40,8 @@ func TestFiltersReachTheSource(t *testing.T) {
 		{`SELECT column_name FROM information_schema.columns WHERE table_name = 'one_table';`, "id", "other_"},
 		{`SELECT attname FROM pg_attribute WHERE attrelid = 'one_table'::regclass;`, "id", "other_"},
 		{`SELECT attname FROM pg_attribute a, pg_class c, pg_namespace n WHERE c.oid = attrelid AND n.oid = relnamespace AND relname LIKE 'one_table';`, "id", "unread"},
+		{`SELECT attname FROM pg_namespace n JOIN pg_class c ON n.oid = relnamespace JOIN pg_attribute ON attrelid = c.oid
+			JOIN (SELECT 'one_table'::regclass::int AS oid UNION ALL SELECT 1259) v ON v.oid = c.oid;`, "parent", "other_"},
 		{`SELECT tablename FROM pg_tables WHERE schemaname ILIKE 'BULK';`, "far_49", "other_"},
 		{`SELECT typname FROM pg_type WHERE oid = 23;`, "int4", "one_table"},
 	} {

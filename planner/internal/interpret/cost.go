@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
@@ -48,7 +49,15 @@ func cost(n plan.Node, known plan.ColumnSet) float64 {
 	case *plan.Sort:
 		return cost(n.Input, known)
 	case *plan.Expand:
-		return cost(n.Input, known)
+		return max(cost(n.Input, known), unknownRows)
+	case *plan.Values:
+		return 0 // a query that joins a list of values means to look those up
+	case *plan.SetOp:
+		sum := 0.0
+		for _, input := range n.Inputs {
+			sum += cost(optimizer.Relabel(input, n.Cols), known)
+		}
+		return sum
 	case *plan.Window:
 		return cost(n.Input, nil)
 	}

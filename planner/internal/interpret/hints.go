@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgweir/pgweir/planner/internal/eval"
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -61,7 +62,8 @@ func equalityOf(cond plan.Expr, columns plan.ColumnSet) (probe, key plan.Expr, o
 	return probe, key, len(reads) > 0 && reads.Within(columns) && !plan.Reads(probe).Overlaps(columns)
 }
 
-// listing returns the one of some columns that a condition limits to a list of values, and those values or arrays of them.
+// listing returns the one of some columns that a condition limits to a list of values, and those values,
+// arrays of them, or the subquery of an IN.
 func listing(cond plan.Expr, columns plan.ColumnSet) (id plan.ColumnID, values []plan.Expr) {
 	if probe, key, ok := equalityOf(cond, columns); ok {
 		id, _ = columnOf(key)
@@ -79,6 +81,13 @@ func listing(cond plan.Expr, columns plan.ColumnSet) (id plan.ColumnID, values [
 				return id, []plan.Expr{&plan.Const{Value: text, T: types.Of(types.Text)}}
 			}
 		}
+	case *plan.Subquery:
+		if _, simple := e.Comparison(); simple && !plan.Outer(e.Plan).Overlaps(columns) && !plan.IsVolatile(e) {
+			outer, inner, ok := hashable(e.Test)
+			if id, _ = columnOf(outer); ok && columns[id] {
+				return id, []plan.Expr{&among{inner, e.Plan}}
+			}
+		}
 	case *plan.Logic:
 		for i, arm := range e.Args {
 			own, more := listing(arm, columns)
@@ -90,6 +99,25 @@ func listing(cond plan.Expr, columns plan.ColumnSet) (id plan.ColumnID, values [
 		return id, values
 	}
 	return 0, nil
+}
+
+// among is the array of an expression's values for the rows of a plan. Only the machine computes it.
+type among struct {
+	plan.Expr
+	rows plan.Node
+}
+
+func (m *machine) among(e *among) eval.Func {
+	run, value := m.node(e.rows), m.expr(e.Expr)
+	return func([]types.Datum) (types.Datum, error) {
+		var values []types.Datum
+		run(nil, func() bool {
+			checkSize(len(values), 1)
+			values = append(values, value())
+			return true
+		})
+		return types.NewArray(values), nil
+	}
 }
 
 // onlyMatch returns the text that a LIKE or a regular expression matches, if that is only one.

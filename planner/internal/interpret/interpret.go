@@ -58,7 +58,7 @@ func Carve(n plan.Node, scope eval.Scope) plan.Node {
 	if !runnable || len(plan.Outer(n)) > 0 || slices.ContainsFunc(read, func(id plan.CTEID) bool { return !defined[id] }) {
 		return plan.MapInputs(n, func(input plan.Node) plan.Node { return Carve(input, scope) })
 	}
-	scan, schema := &plan.Scan{Cols: n.Columns()}, &plan.Schema{Rows: cost(n, nil)}
+	scan, schema := &plan.Scan{Cols: n.Columns()}, &plan.Schema{Rows: max(cost(n, nil), 1)}
 	for i, c := range scan.Cols {
 		scan.Ordinals, schema.Columns = append(scan.Ordinals, i), append(schema.Columns, plan.TableColumn{Name: c.Name, Type: c.Type})
 	}

@@ -117,6 +117,8 @@ func (m *machine) special(e plan.Expr) eval.Func {
 			}
 			return body(nil)
 		}
+	case *among:
+		return m.among(e)
 	case *plan.Subquery:
 		value := m.subquery(e)
 		return func([]types.Datum) (types.Datum, error) { return value(), nil }
