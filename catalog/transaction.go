@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -104,8 +105,8 @@ func IsTemporary(name plan.TableName) bool {
 
 // Claim makes the catalog of an object the one that the transaction writes to, or says why a statement may not.
 func (s *Scope) Claim(name plan.TableName, statement string) error {
-	if IsSystemSchema(name.Namespace) && name.Table != "" {
-		return sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied: "%s" is a system catalog`, name.Table)
+	if IsSystemSchema(name.Namespace) && statement != "CREATE SCHEMA" {
+		return sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied: "%s" is a system catalog`, cmp.Or(name.Table, name.Namespace))
 	}
 	mounted, err := s.pin(name.Catalog)
 	if err != nil || IsTemporary(name) {

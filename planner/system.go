@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/analyzer"
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -36,6 +37,21 @@ func (p *Planner) origins(bound []analyzer.Origin) []Origin {
 		}
 	}
 	return origins
+}
+
+// mayReadMetadata reports whether running a query may ask the catalogs about themselves: to read a system relation,
+// to name a regclass, or in a function of the gateway's own.
+func mayReadMetadata(query plan.Node) (may bool) {
+	plan.Walk(query, func(n plan.Node) {
+		scan, isScan := n.(*plan.Scan)
+		may = may || isScan && catalog.IsSystemSchema(scan.Table.Name().Namespace)
+	})
+	plan.TransformExprs(query, func(e plan.Expr) plan.Expr {
+		call, isCall := e.(*plan.Call)
+		may = may || !e.Type().Supported() || isCall && call.Func.Volatility != function.Immutable && len(call.Func.Spellings) == 0
+		return e
+	})
+	return may
 }
 
 // printer is a system.Printer.

@@ -72,7 +72,7 @@ func (x execution) change(root plan.Node, binary []bool) (catalog.WireRows, int6
 
 // load returns the rows of an input of a write to table.
 func (x execution) load(input *federate.Input, table plan.Table) catalog.Load {
-	rows := catalog.Load{ReadsSource: input.ReadsSource, Format: x.session.Format()}
+	rows := catalog.Load{ReadsSource: input.ReadsSource || mayReadMetadata(input.Plan), Format: x.session.Format()}
 	for _, c := range input.Columns() {
 		rows.Columns = append(rows.Columns, c.Type)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system/internal/mirror"
@@ -43,6 +44,7 @@ type Catalogs struct {
 	config    Config
 	numbering *oids.Numbering
 	mirror    *mirror.Mirror
+	started   time.Time
 }
 
 // New reads the oids that have been given out.
@@ -51,7 +53,7 @@ func New(config Config) (*Catalogs, error) {
 	if config.Access == nil {
 		config.Access = func(s Session) Access { return superuserOnly{s.User()} }
 	}
-	return &Catalogs{config: config, numbering: numbering, mirror: mirror.New()}, err
+	return &Catalogs{config: config, numbering: numbering, mirror: mirror.New(), started: time.Now()}, err
 }
 
 // Close stops the work in the background. Call it before the catalog manager's.

@@ -147,11 +147,13 @@ func informationFunctions() map[string]implementation {
 		"pg_relation_is_publishable": ofClass(func(_ call, found *class) any {
 			return found.kind() == 'r' && !found.space.isSystem() && !found.space.isTemporary()
 		}),
-		"pg_relation_is_updatable": ofClass(func(_ call, found *class) any { return choose(found.kind() == 'r', 28, 0) }),
-		"pg_column_is_updatable":   ofClass(func(_ call, found *class) any { return found.kind() == 'r' }),
-		"row_security_active":      ofClass(func(call, *class) any { return false }),
-		"pg_tablespace_location":   func(call) any { return "" },
-		"pg_encoding_to_char":      encodingName, "pg_char_to_encoding": encodingNumber,
+		"pg_relation_is_updatable":                   ofClass(func(_ call, found *class) any { return choose(found.kind() == 'r', 28, 0) }),
+		"pg_column_is_updatable":                     ofClass(func(_ call, found *class) any { return found.kind() == 'r' }),
+		"row_security_active":                        ofClass(func(call, *class) any { return false }),
+		"pg_is_in_recovery":                          func(call) any { return false },
+		"pg_postmaster_start_time pg_conf_load_time": func(c call) any { return c.started },
+		"pg_tablespace_location":                     func(call) any { return "" },
+		"pg_encoding_to_char":                        encodingName, "pg_char_to_encoding": encodingNumber,
 		"pg_encoding_max_length": func(c call) any { return when(c.oidAt(0) == utf8Encoding, 4) },
 		"acldefault":             defaultACL,
 

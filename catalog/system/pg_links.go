@@ -102,7 +102,7 @@ func eachDependency(q *query, yield func(item)) {
 	relations := slices.DeleteFunc(q.relationsAmong(q.dependents(), 0), func(r *relation) bool {
 		return r.space.isSystem() || detail == 0 && !wants(pgTypeOID) && r.Kind == ddl.Table
 	})
-	load(relations, detail|catalog.WithDependencies)
+	require(relations, detail|catalog.WithDependencies)
 	for _, r := range relations {
 		r.dependencies(func(table int, oid uint32, onTable int, on uint32, columns []int, kind rune) {
 			for _, column := range choose(len(columns) > 0, columns, []int{0}) {

@@ -349,7 +349,7 @@ func (q *query) constrained() (tables []*relation) {
 	default:
 		return q.ofKind(catalog.WithKeys, ddl.Table)
 	}
-	load(tables, catalog.WithKeys)
+	require(tables, catalog.WithKeys)
 	return tables
 }
 

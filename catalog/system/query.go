@@ -87,7 +87,7 @@ func (q *query) relationsAmong(wanted []uint32, detail catalog.Detail) (found []
 			found, seen[c.relation] = append(found, c.relation), true
 		}
 	}
-	load(found, detail)
+	require(found, detail)
 	return found
 }
 
@@ -118,7 +118,7 @@ func (q *query) relationsByName(detail catalog.Detail) (found []*relation) {
 // ofKind returns the wanted relations of some kinds, with some details.
 func (q *query) ofKind(detail catalog.Detail, kinds ...ddl.Kind) []*relation {
 	found := slices.DeleteFunc(q.relations(0), func(r *relation) bool { return !slices.Contains(kinds, r.Kind) })
-	load(found, detail)
+	require(found, detail)
 	return found
 }
 

@@ -327,6 +327,15 @@ func (r *relation) with(detail catalog.Detail) *relation {
 	}
 	count := 1 << min(4*max(src.misses[detail]-1, 0), 30)
 	src.misses[detail]++
-	load(src.known[r.place:min(r.place+count, len(src.known))], detail)
+	end := min(r.place+count, len(src.known))
+	load(src.known[max(end-count, 0):end], detail)
 	return r
+}
+
+// require is load for what a query has selected. A correlated subquery selects one relation after another.
+func require(relations []*relation, detail catalog.Detail) {
+	if len(relations) == 1 {
+		relations[0].with(detail)
+	}
+	load(relations, detail)
 }

@@ -33,6 +33,7 @@ func (w definer) createTable(s *ddl.CreateTable) []string {
 }
 
 func (w definer) column(c ddl.Column) string {
+	w.needType(c.Type)
 	sql := quoteName(c.Name) + " " + w.typeName(c.Type) + word(c.NotNull, " NOT NULL")
 	switch {
 	case c.Numbering == ddl.Serial:
@@ -83,6 +84,7 @@ func (w definer) change(change ddl.Change) string {
 	case *ddl.DropColumn:
 		return "DROP COLUMN " + quoteName(c.Column) + word(c.Cascade, " CASCADE")
 	case *ddl.SetType:
+		w.needType(c.Type)
 		sql := alter(c.Column) + "TYPE " + w.typeName(c.Type)
 		if c.Using != nil {
 			sql += " USING " + w.expression(c.Using)

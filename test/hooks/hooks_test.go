@@ -36,6 +36,8 @@ func TestHooksInEitherOrder(t *testing.T) {
 		conn.Exec("create catalog w type = words connection = (text = 'to be or not')")
 		conn.Expect("use w; show search_path", `"a.b"`)
 		conn.Expect("select shout(word) from words order by word limit 2", "BE\nNOT")
+		conn.Expect("select table_schema, table_name, column_name, data_type from information_schema.columns where table_name = 'words'", "a.b|words|word|text")
+		conn.Expect("select attname, attrelid::regclass from gateway.pg_catalog.pg_attribute where attrelid = 'words'::regclass", "word|words")
 		conn.Expect("select * from countdown(3)", "3\n2\n1")
 		conn.Expect(`select 1; tally select * from w."a.b".words join spelled."be to" using (word)`, "2")
 		conn.Expect("set local probe.cap = yes; select count(*) from words", "0")

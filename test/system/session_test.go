@@ -111,7 +111,8 @@ func TestStoredSystemValues(t *testing.T) {
 	conn.Expect("SELECT indrelid::regclass, indkey, indkey[0] FROM kept", "u|1|1")
 	conn.Expect("TABLE v", "id")
 	conn.Expect("SELECT nextval(pg_get_serial_sequence('u', 'id')::regclass), nextval(oid) FROM pg_class WHERE relkind = 'S'", "1|2")
-	for _, write := range []string{"DELETE FROM pg_class", "UPDATE pg_type SET typlen = 1", "INSERT INTO pg_enum DEFAULT VALUES", "TRUNCATE pg_am", "CREATE INDEX ON pg_class (oid)"} {
+	for _, write := range []string{"DELETE FROM pg_class", "UPDATE pg_type SET typlen = 1", "INSERT INTO pg_enum DEFAULT VALUES", "TRUNCATE pg_am", "DROP SCHEMA information_schema",
+		"CREATE INDEX ON pg_class (oid)"} {
 		conn.ExpectError(write, "42501")
 	}
 	conn.ExpectError("SELECT * FROM information_schema.sql_features", "0A000")

@@ -52,9 +52,11 @@ func TestFiltersReachTheSource(t *testing.T) {
 		}
 	}
 	// Details of many tables are read in a few calls, each of which ends with a row count.
-	requireText(t, psql(t, g.URL("shop"), "SELECT count(pg_get_indexdef(oid)) FROM pg_class;"), "51")
-	if calls := source.count("SELECT "); calls == 0 || calls > 50 {
-		t.Errorf("the source was asked %d times about 51 indexes", calls)
+	for _, command := range []string{"SELECT pg_get_indexdef(oid) FROM (SELECT oid FROM pg_class ORDER BY oid DESC) c;", `\dp`, `\dt+`} {
+		requireText(t, psql(t, g.URL("shop"), command), "other_49")
+		if calls := source.count("SELECT "); calls == 0 || calls > 50 {
+			t.Errorf("%s: the source was asked %d times about 51 tables", command, calls)
+		}
 	}
 }
 
@@ -76,6 +78,11 @@ func TestAliasesAndOtherCatalogs(t *testing.T) {
 	requireText(t, psql(t, g.URL("gateway"), `\d+ "shop.public".customers`), "Where to write", `TABLE ""shop.sales".orders" CONSTRAINT`)
 	requireText(t, psql(t, g.URL("crm"), `\d calls`), `"by_time" btree (at DESC)`, `FOREIGN KEY (person) REFERENCES "People"(id) ON DELETE CASCADE`)
 	requireText(t, psql(t, g.URL("crm"), `\d "People"`), `"People_pkey" PRIMARY KEY, btree (id)`, "UNIQUE CONSTRAINT, btree (mail)", "Referenced by")
+
+	// An oid would mean another object at the source.
+	conn.ExpectError("CREATE TABLE shop.copied AS SELECT oid::regclass FROM pg_class", "0A000")
+	conn.Exec("CREATE TABLE shop.copied AS SELECT oid::regclass::text FROM pg_class WHERE relname = 'calls'")
+	conn.Expect("TABLE shop.copied", `"crm.main".calls`)
 
 	const listed = "SELECT tablename FROM pg_tables WHERE schemaname = 'shop.public' AND tablename LIKE 'new%' ORDER BY 1"
 	conn.Exec("CREATE TABLE shop.new_here (a int)")

@@ -157,7 +157,11 @@ func (s *scope) apply(c overload.Candidate, args []plan.Expr, at place) *plan.Ca
 	}
 	call := &plan.Call{Func: f, Args: make([]plan.Expr, len(f.Args))}
 	var variadic []plan.Expr
+	vector := slices.IndexFunc(args, func(arg plan.Expr) bool { return arg.Type().OID.IsVector() })
 	for i, arg := range args {
+		if vector >= 0 && arg.Type().OID == types.Unknown && c.Declared[i] == types.AnyArray && c.Declared[vector] == types.AnyArray {
+			arg = s.convert(arg, args[vector].Type(), at) // as in indkey = '1 2'
+		}
 		if c.Declared[i] == types.Any {
 			arg = s.known(s.undecided(arg, at))
 		} else if want := actual(c.Declared[i]); want.Fields != nil && arg.Type().Fields != nil && !sameShape(want, arg.Type()) {

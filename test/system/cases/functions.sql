@@ -13,6 +13,7 @@ SELECT 'lower'::regproc
 SELECT 'nothing(int)'::regprocedure
 SELECT ARRAY['customers', 'tickets']::regclass[], to_json('customers'::regclass), 'customers'::regclass = 'customers'::regclass::oid, 'customers'::regclass::text || '!', format('%s', 'sales.orders'::regclass)
 SELECT '1 2 3'::int2vector, ('4 5'::int2vector)[0], ('4 5'::oidvector)[2], '4 5'::int2vector::int2[], ('4 5 6'::int2vector)[0:1], 5 = ANY ('4 5'::int2vector), array_lower('4 5'::oidvector, 1), ''::int2vector, '1 2'::oidvector = '1 2', array_to_string('1 2'::int2vector, ','), to_json('1 2'::int2vector)
+SELECT indkey || 9::int2, indkey = '1', indkey @> '1', array_position(indkey, 1::int2) FROM pg_index WHERE indexrelid = 'customers_pkey'::regclass
 SELECT '1 x'::int2vector
 SELECT '5'::xid, '5'::xid = '5'::xid, '5'::xid = 5, 'postgres=r*w/postgres'::aclitem::text
 SELECT 'x'::pg_node_tree
@@ -24,6 +25,7 @@ SELECT pg_get_serial_sequence('customers', 'nothing')
 SELECT pg_get_viewdef('spenders'), pg_get_viewdef('sales.big'::regclass, true), pg_get_viewdef('customers'::regclass), pg_get_indexdef(1), pg_get_constraintdef(1), pg_get_triggerdef(1), pg_get_userbyid(10), pg_get_userbyid(1)
 SELECT pg_table_is_visible('customers'::regclass), pg_table_is_visible('sales.orders'::regclass), pg_table_is_visible(1), pg_table_is_visible(1259), pg_type_is_visible(23), pg_function_is_visible('now'::regproc), pg_collation_is_visible(100), pg_my_temp_schema()
 SELECT pg_encoding_to_char(6), pg_encoding_to_char(8), pg_encoding_to_char(41), pg_encoding_to_char(-1), pg_char_to_encoding('utf-8'), pg_char_to_encoding('nothing')
+SELECT pg_is_in_recovery(), pg_postmaster_start_time() < now()
 SELECT * FROM pg_get_keywords()
 SELECT pg_table_size('one_table') >= 0, pg_total_relation_size('customers') >= pg_relation_size('customers'), pg_indexes_size('one_table'), pg_relation_size('spenders'), pg_relation_size(1), pg_database_size(current_database()) >= 0
 SELECT has_table_privilege('customers', 'select, INSERT'), has_table_privilege('postgres', 'sales.orders', 'UPDATE WITH GRANT OPTION'), has_table_privilege('public', 'customers', 'SELECT'), has_table_privilege(10, 'customers'::regclass, 'TRIGGER'), has_table_privilege(1::oid, 'SELECT') IS NOT FALSE
