@@ -82,7 +82,7 @@ func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolve
 	if explained {
 		root = explain.WithChildren([]plan.Node{root})
 	}
-	stmt.Columns, stmt.Origins, stmt.root = root.Columns(), p.origins(binder.Origins(root)), root
+	stmt.Columns, stmt.Origins, stmt.root = root.Columns(), p.origins(ctx, s, binder.Origins(root)), root
 	stmt.IsQuery = !explained && p.isQuery(root)
 	stmt.ReturnsRows = len(stmt.Columns) > 0 || stmt.IsQuery
 	stmt.Params, err = binder.ParamTypes()

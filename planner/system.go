@@ -23,7 +23,7 @@ func (p *Planner) Objects(ctx context.Context, s Session) types.Objects {
 	return p.config.System.Open(ctx, s, printer{p, ctx, s})
 }
 
-func (p *Planner) origins(bound []analyzer.Origin) []Origin {
+func (p *Planner) origins(ctx context.Context, s Session, bound []analyzer.Origin) []Origin {
 	origins := make([]Origin, len(bound))
 	for i, o := range bound {
 		if o.Table == nil {
@@ -33,7 +33,7 @@ func (p *Planner) origins(bound []analyzer.Origin) []Origin {
 		if i > 0 && bound[i-1].Table != nil && bound[i-1].Table.Name() == o.Table.Name() {
 			origins[i].Table = origins[i-1].Table
 		} else {
-			origins[i].Table = p.config.System.OID(o.Table)
+			origins[i].Table = p.config.System.OID(ctx, s.Scope(), o.Table)
 		}
 	}
 	return origins

@@ -60,10 +60,21 @@ func New(config Config) (*Catalogs, error) {
 func (c *Catalogs) Close() { c.mirror.Close() }
 
 // OID returns a table's oid in pg_class, or 0 if it has none.
-func (c *Catalogs) OID(table plan.Table) uint32 {
+func (c *Catalogs) OID(ctx context.Context, scope *catalog.Scope, table plan.Table) uint32 {
 	name, id := table.Name(), table.Schema().ID
 	if catalog.IsSystemSchema(name.Namespace) {
 		return id
+	}
+	in, err := scope.Catalog(name.Catalog)
+	if err != nil { // a rule has made the table up
+		return 0
+	}
+	if id == 0 && name.Catalog == catalog.BuiltinName { // a provider stands in for it
+		described, _ := in.DescribeRelations(ctx, catalog.Selection{Namespaces: []string{name.Namespace}, Names: []string{name.Table}})
+		if len(described) == 0 {
+			return 0
+		}
+		id = described[0].ID
 	}
 	defer c.save()
 	oid, _ := c.oid(oids.Key{Catalog: name.Catalog, ID: id, Namespace: name.Namespace, Table: name.Table})

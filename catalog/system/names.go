@@ -127,7 +127,7 @@ func (s *snapshot) seek(name []string) *class {
 	}
 	// A source's table may answer to its name in lower case.
 	if table, err := s.session.Scope().Table(s.ctx, name); err == nil {
-		return s.class(s.OID(table))
+		return s.class(s.OID(s.ctx, s.session.Scope(), table))
 	}
 	return nil
 }

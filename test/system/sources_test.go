@@ -146,3 +146,17 @@ func TestDeadSourcesSpareOtherCatalogs(t *testing.T) {
 		t.Errorf("got the notices %v", conn.Notices)
 	}
 }
+
+func TestDeltaTables(t *testing.T) {
+	g, root := harness.StartGateway(t, harness.GatewayOptions{}), t.TempDir()
+	conn := g.Connect(t, "gateway")
+	conn.Exec("CREATE TABLE events (a int NOT NULL, b text) USING delta WITH (location = '" + root + "/events')")
+	g.Mount(t, "lake", "DELTA", "file://"+root)
+	for _, name := range []string{"events", `"lake.public".events`} {
+		requireText(t, psql(t, g.URL("gateway"), `\d `+name), "a | integer | | not null", "b | text")
+		described, err := conn.Prepare(t.Context(), "", "SELECT b FROM "+name, nil)
+		harness.Must(t, err)
+		f := described.Fields[0]
+		conn.Expect(fmt.Sprintf("SELECT attrelid::regclass, attname FROM pg_attribute WHERE (attrelid, attnum) = (%d, %d)", f.TableOID, f.TableAttributeNumber), name+"|b")
+	}
+}
