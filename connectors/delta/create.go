@@ -14,6 +14,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/sparksql"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -49,6 +50,31 @@ func (t *Table) Create(ctx context.Context, work catalog.Work, s *ddl.CreateTabl
 		t.tx.update(func(p *pending) { p.dropped = without(p.dropped, t.log.Root) })
 	}
 	return err
+}
+
+// Matches checks that the table has all that a statement declares, which may be nothing.
+func (t *Table) Matches(work catalog.Work, s *ddl.CreateTable) error {
+	if len(s.Columns) == 0 && len(s.Options) <= 1 {
+		return nil
+	}
+	declared, err := declare(work, s)
+	if err != nil {
+		return err
+	}
+	same := slices.EqualFunc(s.Columns, t.fields.Fields, func(c ddl.Column, f tablefile.Field) bool {
+		return strings.EqualFold(c.Name, f.Name) && c.Type.Equal(f.Type.SQL()) && (f.Required || !c.NotNull)
+	})
+	if _, given := s.Options[partitionOption]; given {
+		same = same && slices.EqualFunc(declared.PartitionColumns, t.snapshot.Metadata.PartitionColumns, strings.EqualFold)
+	}
+	for key, value := range declared.Configuration {
+		same = same && (key == deltalog.MaxColumnID || strings.EqualFold(t.snapshot.Metadata.Configuration[key], value))
+	}
+	if !same {
+		return sqlerr.New(sqlerr.InvalidTableDefinition, "the Delta table at %s has another definition", t.log.Root).
+			WithHint("Declare only the location, as in CREATE TABLE t () USING delta WITH (location = '...').")
+	}
+	return nil
 }
 
 // replace makes DROP and CREATE one commit, in which the new table continues the log of the old.

@@ -57,6 +57,9 @@ func (d draft) then(c change, protocol *deltalog.Protocol) *draft {
 		gone[f.Key(root)] = true
 	}
 	if len(gone) > 0 {
+		for _, f := range d.removes { // as by TRUNCATE t, t
+			delete(gone, f.Key(root))
+		}
 		d.adds = slices.DeleteFunc(slices.Clone(d.adds), func(f *deltalog.Add) bool {
 			own := gone[f.Key(root)]
 			delete(gone, f.Key(root))

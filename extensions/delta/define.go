@@ -3,14 +3,12 @@ package delta
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Define gives Delta what concerns its tables' rows and columns, and the delegate the rest.
@@ -128,13 +126,8 @@ func (v *view) create(ctx context.Context, work catalog.Work, s *ddl.CreateTable
 	}
 	if entry.Columns = s.Columns; table.Exists() {
 		entry.Columns = declared(table)
-		same := func(a, b ddl.Column) bool { return strings.EqualFold(a.Name, b.Name) && a.Type.Equal(b.Type) }
-		if len(s.Constraints) > 0 || len(s.Columns) > 0 && !slices.EqualFunc(s.Columns, entry.Columns, same) {
-			return sqlerr.New(sqlerr.InvalidTableDefinition, "the Delta table at %s has another definition", table.Location()).
-				WithHint("Declare no columns, as in CREATE TABLE t () USING delta WITH (location = '...').")
-		}
-	}
-	if !table.Exists() {
+		err = table.Matches(work, s)
+	} else {
 		err = table.Create(ctx, work, s)
 	}
 	if err == nil {

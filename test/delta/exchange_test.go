@@ -45,6 +45,17 @@ except Exception:
 ['UPDATE', 'ADD COLUMNS', 'DELETE', 'WRITE', 'WRITE', 'CREATE TABLE']
 50000|0|99999
 refused`)
+		l.python(`
+write("public/t", {"id": pa.array([9], pa.int32()), "p": ["x"], "day": [datetime.date(2024, 1, 1)]}, mode="append", schema_mode="merge")
+t = table("public/t")
+t.update({"later": "8"}, predicate="id = 1")
+t.optimize.compact()
+t.create_checkpoint()
+t.vacuum(retention_hours=0, enforce_retention_duration=False, dry_run=False)
+print(sorted(t.to_pyarrow_table()["id"].to_pylist()))
+`, "[1, 2, 4, 9]")
+		l.Exec("REFRESH CATALOG d")
+		l.Expect("SELECT id, later, p, u, ts FROM t WHERE later > 7", "1|8|a b/c=d%20:+é|a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11|2024-01-01 01:02:03.000456")
 	})
 }
 

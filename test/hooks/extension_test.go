@@ -30,6 +30,11 @@ func (probe) Install(h *extensions.Hooks) error {
 	h.Parser(parseTally)
 	h.Strategy("tally", runTally)
 	h.CatalogType(catalog.Type{Name: "words", Options: []catalog.OptionSpec{{Key: "text", Required: true}}, New: func() catalog.Plugin { return &words{} }})
+	h.TableProvider(catalog.TableProvider{Name: "words", Open: func(_ context.Context, table catalog.ProvidedTable) (plan.Table, error) {
+		_, options := table.Provider()
+		return wordTable{table.Name(), options["text"]}, nil
+	}})
+	h.CatalogExtension(func(catalog.SessionID) catalog.ExtensionTx { return mottoTx{} })
 	h.ResolutionRule("spelled tables", resolveSpelled)
 	h.PostHocRule("row cap", capRows)
 	h.CheckRule("no secrets", refuseSecret)
@@ -203,3 +208,21 @@ func (r *oneBatch) Next() (rows arrow.RecordBatch, err error) {
 }
 
 func (r *oneBatch) Close() {}
+
+// mottoTx adds the table motto to every schema of the default catalog. It has nothing to commit.
+type mottoTx struct{}
+
+func (mottoTx) Savepoint(context.Context, int) error            { return nil }
+func (mottoTx) RollbackTo(context.Context, int) error           { return nil }
+func (mottoTx) Release(context.Context, int) error              { return nil }
+func (mottoTx) End(context.Context, bool) error                 { return nil }
+func (mottoTx) Wrap(delegate catalog.Delegate) catalog.Delegate { return withMotto{delegate} }
+
+type withMotto struct{ catalog.Delegate }
+
+func (m withMotto) Table(ctx context.Context, namespace, name string) (plan.Table, error) {
+	if name == "motto" {
+		return wordTable{plan.TableName{Catalog: catalog.BuiltinName, Namespace: namespace, Table: name}, "onwards"}, nil
+	}
+	return m.Delegate.Table(ctx, namespace, name)
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgweir/pgweir/cmd/gateway/app"
 	"github.com/pgweir/pgweir/extensions/catalogs"
+	"github.com/pgweir/pgweir/extensions/delta"
 	"github.com/pgweir/pgweir/test/internal/harness"
 )
 
@@ -15,7 +16,7 @@ const asGateway = "RUN_AS_CUSTOM_GATEWAY"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asGateway) != "" {
-		app.Main(catalogs.Extension(), probe{})
+		app.Main(catalogs.Extension(), delta.Extension(), probe{})
 	}
 	harness.Main(m)
 }
@@ -28,11 +29,17 @@ func start(t *testing.T, config string) (*harness.Gateway, *harness.Conn) {
 }
 
 func TestHooksInEitherOrder(t *testing.T) {
-	for first, config := range map[string]string{"catalogs": "", "probe": "extensions = ['probe', 'catalogs']"} {
+	for first, config := range map[string]string{"catalogs": "", "probe": "extensions = ['probe', 'delta', 'catalogs']"} {
 		_, conn := start(t, config)
 		if listed := conn.Exec("show extensions"); !strings.HasPrefix(listed, first+"|") || !strings.Contains(listed, "check rule no secrets") {
 			t.Errorf("got %s", listed)
 		}
+		conn.Exec("create table provided (word text) using words with (text = 'ever')")
+		conn.Expect("table provided union all table motto", "ever\nonwards")
+		conn.ExpectError("truncate provided", "0A000")
+		conn.ExpectError("insert into provided values ('x')", "0A000")
+		conn.Exec("create table joined (word text) using delta; insert into joined table provided")
+		conn.Expect("table joined", "ever")
 		conn.Exec("create catalog w type = words connection = (text = 'to be or not')")
 		conn.Expect("use w; show search_path", `"a.b"`)
 		conn.Expect("select shout(word) from words order by word limit 2", "BE\nNOT")

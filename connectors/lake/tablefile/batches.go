@@ -84,7 +84,7 @@ func (r *batches) startGroup() error {
 	r.group.close()
 	r.group.RowGroupReader, r.columns = r.file.reader.RowGroup(r.started), nil
 	r.started++
-	if r.end += max(r.group.NumRows(), 0); r.row == r.end || !r.isWanted() {
+	if r.end += r.group.NumRows(); r.row == r.end || !r.isWanted() {
 		r.row = r.end
 		return nil
 	}

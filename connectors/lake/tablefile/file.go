@@ -1,6 +1,7 @@
 package tablefile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/file"
 
 	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/sql/batch"
+	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -18,6 +21,7 @@ type File struct {
 	content storage.File
 	reader  *file.Reader
 	root    *node
+	rows    int64
 }
 
 // Open reads a file's footer. version is that of storage.Path.Open.
@@ -30,10 +34,16 @@ func Open(ctx context.Context, path storage.Path, version string) (*File, error)
 	err = f.guard(func() (err error) {
 		properties := parquet.NewReaderProperties(nil)
 		properties.BufferedStreamEnabled, properties.BufferSize = true, 64<<10 // or else each chunk is read whole
-		if f.reader, err = file.NewParquetReader(content, file.WithReadProps(properties)); err == nil {
-			f.root = layoutOf(f.reader.MetaData().Schema)
+		if f.reader, err = file.NewParquetReader(content, file.WithReadProps(properties)); err != nil {
+			return err
 		}
-		return err
+		f.root = layoutOf(f.reader.MetaData().Schema)
+		for _, group := range f.reader.MetaData().RowGroups {
+			if f.rows += group.NumRows; group.NumRows < 0 || f.rows >= 1<<plan.RowBits {
+				return errors.New("its number of rows is impossible")
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		f.Close()
@@ -64,7 +74,7 @@ func (f *File) Close() {
 }
 
 // Rows returns the number of rows.
-func (f *File) Rows() int64 { return f.reader.NumRows() }
+func (f *File) Rows() int64 { return f.rows }
 
 // Infer returns the file's own columns, or the field at a path of names. It returns nil if there is none.
 func (f *File) Infer(path ...string) (*Field, error) {
@@ -113,7 +123,7 @@ func (f *File) eachIn(ctx context.Context, index int, fields []Field, visit func
 			}
 			return nil
 		})
-		if err == nil {
+		if err == nil && n%batch.Rows == 0 {
 			err = context.Cause(ctx)
 		}
 		if err == nil {
@@ -134,10 +144,11 @@ type group struct {
 
 func (g *group) open(n *node) (file.ColumnChunkReader, error) {
 	column, err := g.Column(n.column)
-	if err == nil {
-		g.opened = append(g.opened, column)
+	if column == nil || err != nil {
+		return nil, cmp.Or(err, errors.New("its physical type is unknown"))
 	}
-	return column, err
+	g.opened = append(g.opened, column)
+	return column, nil
 }
 
 func (g *group) close() {

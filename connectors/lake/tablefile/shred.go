@@ -123,7 +123,8 @@ func gather[T any](s *sink, physical func(any) (T, int)) {
 		_, err := to.(interface {
 			WriteBatch(values []T, definitions, repetitions []int16) (int64, error)
 		}).WriteBatch(values, s.definitions, s.repetitions)
-		values, s.definitions, s.repetitions = nil, nil, nil
+		clear(values)
+		values, s.definitions, s.repetitions = values[:0], s.definitions[:0], s.repetitions[:0]
 		return err
 	}
 }

@@ -41,9 +41,9 @@ type Writer struct {
 	schema *schema.Schema
 	root   *node
 	sinks  []*sink
-	// buffered counts the bytes in the sinks, and flushed the rows before those.
-	buffered int
-	flushed  int64
+	// buffered counts the bytes in the sinks, and flushed the rows before those. The sinks keep the room of the largest group.
+	buffered, largest int
+	flushed           int64
 }
 
 // NewWriter starts a file. It calls open when it has its first row group, so that many can wait without a descriptor.
@@ -100,8 +100,8 @@ func (s *Summary) add(value any) {
 	}
 }
 
-// Buffered returns the bytes of memory that the rows of the next row group take.
-func (w *Writer) Buffered() int { return w.buffered }
+// Buffered returns the bytes of memory that the writer holds for rows.
+func (w *Writer) Buffered() int { return max(w.buffered, w.largest) }
 
 // Size returns the bytes that have been written.
 func (w *Writer) Size() int64 {
@@ -143,7 +143,7 @@ func (w *Writer) flush() error {
 	if w.flushed == w.Rows {
 		return nil
 	}
-	w.flushed, w.buffered = w.Rows, 0
+	w.flushed, w.buffered, w.largest = w.Rows, 0, w.Buffered()
 	group, err := w.file.AppendRowGroupChecked()
 	if err != nil {
 		return err

@@ -91,7 +91,9 @@ func (b *Binder) transcribeTable(v *pg.RangeVar, table plan.Table) {
 	if found, err := b.Tables.Table(b.Context, []string{name.Table}); err == nil && found.Name() == name {
 		written = []string{name.Table}
 	}
-	b.transcript.Tables[v] = written
+	if b.transcript.Tables[v] = written; b.expanding != nil {
+		b.transcript.AsOf[v] = b.expanding.Relations[v.Location].AsOf
+	}
 }
 
 // transcribeTargets notes the values that an entry of a select list stands for.

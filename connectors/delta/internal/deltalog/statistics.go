@@ -141,6 +141,9 @@ func bound(t *tablefile.Type, spelled json.RawMessage, side int) any {
 		return nil
 	}
 	if instant, ok := value.(datetime.Timestamp); ok { // cut to milliseconds
+		if instant.Time().Year() <= 1972 { // until then a zone's offset could have seconds, which Spark leaves out
+			instant += datetime.Timestamp(side * 60_000_000)
+		}
 		return instant + datetime.Timestamp(side*999)
 	}
 	return value

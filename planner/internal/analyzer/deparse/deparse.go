@@ -28,6 +28,8 @@ type Transcript struct {
 	Columns map[plan.ColumnID]Column
 	// Tables has the shortest name of each table or view.
 	Tables map[*pg.RangeVar][]string
+	// AsOf has the earlier version that a table is read at, if any.
+	AsOf map[*pg.RangeVar]*plan.AsOf
 }
 
 // Entry is an entry of FROM, by the names that the query has for it and its columns.
@@ -47,6 +49,7 @@ func New(format *types.Format) *Transcript {
 	return &Transcript{
 		format: format, Bound: map[*pg.Node]plan.Expr{}, Converted: map[plan.Expr]plan.Expr{}, Keys: map[*pg.Node]plan.Expr{},
 		Targets: map[*pg.Node][]plan.Output{}, Entries: map[*pg.Node]Entry{}, Columns: map[plan.ColumnID]Column{}, Tables: map[*pg.RangeVar][]string{},
+		AsOf: map[*pg.RangeVar]*plan.AsOf{},
 	}
 }
 

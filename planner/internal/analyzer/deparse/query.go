@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
@@ -196,7 +198,7 @@ func (p *printer) entry(node *pg.Node) string {
 		for i, part := range parts {
 			written[i] = parser.QuoteName(part)
 		}
-		return only(!v.Inh, "ONLY ") + strings.Join(written, ".") +
+		return only(!v.Inh, "ONLY ") + strings.Join(written, ".") + asOf(p.AsOf[v]) +
 			only(v.Alias != nil || name != written[len(written)-1], " "+name) + only(len(v.Alias.GetColnames()) > 0, columns)
 	case *pg.Node_RangeSubselect:
 		sub := n.RangeSubselect
@@ -322,4 +324,16 @@ func (p *printer) window(w *pg.WindowDef) string {
 		}
 	}
 	return "(" + strings.Join(parts, " ") + ")"
+}
+
+func asOf(when *plan.AsOf) string {
+	switch {
+	case when == nil:
+		return ""
+	case when.Time != nil:
+		return " TIMESTAMP AS OF " + parser.QuoteString(when.Time.UTC().Format(time.RFC3339Nano))
+	case when.Reference != "":
+		return " VERSION AS OF " + parser.QuoteString(when.Reference)
+	}
+	return " VERSION AS OF " + strconv.FormatInt(when.Version, 10)
 }
