@@ -86,7 +86,9 @@ func (d *draft) actions() (actions []deltalog.Action) {
 	changesData, now := !d.only(optimizeOperation), time.Now().UnixMilli()
 	for _, f := range d.removes {
 		remove := &deltalog.Remove{File: f.File, DeletionTimestamp: now, ExtendedFileMetadata: f.PartitionValues != nil}
-		remove.DataChange = changesData
+		remove.DataChange, remove.PartitionValues = changesData, maps.Clone(f.PartitionValues)
+		// A missing value reads as NULL too, and delta-rs cannot vacuum a table whose tombstones spell one out.
+		maps.DeleteFunc(remove.PartitionValues, func(_ string, value *string) bool { return value == nil })
 		actions = append(actions, deltalog.Action{Remove: remove})
 	}
 	for _, f := range d.adds {

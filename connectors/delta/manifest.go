@@ -38,7 +38,7 @@ func writeManifests(ctx context.Context, s *deltalog.Snapshot) error {
 		if err != nil {
 			return err
 		}
-		name := path.Join(schema.PartitionFolder(&f.File), fileName)
+		name := path.Join(schema.HiveFolder(&f.File), fileName)
 		manifests[name] = append(manifests[name], located.String()+"\n"...)
 	}
 	for name, content := range manifests {

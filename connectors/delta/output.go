@@ -41,7 +41,7 @@ func (t *Table) newOutput() *output {
 // newFile names a data file. Its folder is only a convention, and is left out where a file system might refuse it.
 func (t *Table) newFile(values partition) storage.Path {
 	const longestName, longestPath = 200, 700
-	folder, target := t.fields.PartitionFolder(&deltalog.File{PartitionValues: values}), t.tx.target
+	folder, target := t.fields.DataFolder(&deltalog.File{PartitionValues: values}), t.tx.target
 	if len(folder) > longestPath || slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return len(name) > longestName }) {
 		folder = ""
 	}

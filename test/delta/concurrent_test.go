@@ -46,7 +46,7 @@ for n in range(%d):
 			harness.Must(t, process.AwaitOutput(fmt.Sprint("wrote ", commits-1)))
 		}
 		l.Expect("SELECT count(*), count(DISTINCT (writer, n)) FROM t", "80|80")
-		// A lone count(*) is wrong in delta-rs 1.5, also for its own tables.
+		// delta-rs 1.5 misses files in a lone count(*), also of its own tables.
 		l.python(`show("public/t", "SELECT count(*), sum(n) FROM t")`, "80|360")
 	})
 }

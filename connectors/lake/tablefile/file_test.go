@@ -182,7 +182,9 @@ func TestLegacyLists(t *testing.T) {
 	} {
 		var data bytes.Buffer
 		w := file.NewParquetWriter(&data, group("schema", required, schema.ConvertedTypes.None, c.node).(*schema.GroupNode))
-		column, err := w.AppendRowGroup().NextColumn()
+		rows, err := w.AppendRowGroupChecked()
+		must(t, err)
+		column, err := rows.NextColumn()
 		must(t, err)
 		_, err = column.(*file.Int32ColumnChunkWriter).WriteBatch([]int32{1, 2}, []int16{1, 1, 0}, []int16{0, 1, 0})
 		must(t, err)

@@ -139,7 +139,7 @@ func Unescape(uri string) string {
 func Escape(relative string) string {
 	parts := strings.Split(relative, "/")
 	for i, part := range parts {
-		parts[i] = strings.NewReplacer(":", "%3A", "+", "%2B").Replace(url.PathEscape(part))
+		parts[i] = strings.ReplaceAll(url.PathEscape(part), ":", "%3A")
 	}
 	return strings.Join(parts, "/")
 }

@@ -132,7 +132,8 @@ func (s *Snapshot) actions() ([]Action, error) {
 	}
 	for _, tombstone := range s.Tombstones {
 		if remove := *tombstone; time.Since(time.UnixMilli(remove.DeletionTimestamp)) <= retention {
-			remove.DataChange = false
+			// A tombstone needs no partition values, and delta-rs fails on one that is NULL here.
+			remove.DataChange, remove.ExtendedFileMetadata, remove.PartitionValues, remove.Tags = false, false, nil, nil
 			actions = append(actions, Action{Remove: &remove})
 		}
 	}

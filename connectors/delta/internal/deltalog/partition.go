@@ -103,23 +103,29 @@ func calendarText(kind tablefile.Kind, stored any, fraction string) (string, boo
 	return t.Format(layout), t.Year() >= 1 && t.Year() <= 9999
 }
 
-// PartitionFolder returns the folder of a file's partition by Hive's convention, relative to the table.
-func (s *Schema) PartitionFolder(f *File) string {
+// HiveFolder returns the folder of a file's partition as Hive names it.
+func (s *Schema) HiveFolder(f *File) string { return s.folder(f, "\"#%'*/:=?\\{[]^") }
+
+// DataFolder returns the folder for a new file. It escapes all punctuation that has two spellings in a URI, since
+// delta-rs removes a file under its own spelling, and then fails to match that with another writer's.
+func (s *Schema) DataFolder(f *File) string { return s.folder(f, " !\"#$%&'()*+,/:;<=>?@[\\]^`{|}~") }
+
+func (s *Schema) folder(f *File, special string) string {
 	var folders []string
 	for _, i := range s.Partition {
-		value := escapeFolder(f.partitionText(&s.Fields[i]))
+		value := escapeFolder(f.partitionText(&s.Fields[i]), special)
 		if value == "" {
 			value = NullFolder
 		}
-		folders = append(folders, escapeFolder(s.Fields[i].StoredName())+"="+value)
+		folders = append(folders, escapeFolder(s.Fields[i].StoredName(), special)+"="+value)
 	}
 	return strings.Join(folders, "/")
 }
 
-func escapeFolder(text string) string {
+func escapeFolder(text, special string) string {
 	var escaped []byte
 	for _, c := range []byte(text) {
-		if c < ' ' || strings.IndexByte("\"#%'*/:=?\\\x7f{[]^", c) >= 0 {
+		if c < ' ' || c == 0x7f || strings.IndexByte(special, c) >= 0 {
 			escaped = fmt.Appendf(escaped, "%%%02X", c)
 		} else {
 			escaped = append(escaped, c)
