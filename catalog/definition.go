@@ -25,6 +25,8 @@ const (
 // Definition is all that it takes to mount a catalog.
 type Definition struct {
 	Name string
+	// ID is set by the Manager. A catalog that SQL made keeps it through renames, and no later one has it. Any other's is its name.
+	ID string
 	// Type is the Name of a Type.
 	Type    string
 	Options Options

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -79,7 +80,7 @@ func NewManager(config ManagerConfig) (*Manager, error) {
 	for _, kind := range config.Types {
 		m.types[kind.Name] = kind
 	}
-	for _, d := range append(stored, Definition{Name: BuiltinName, Type: config.Builtin.Name, Origin: Builtin}) {
+	for _, d := range append(stored, Definition{Name: BuiltinName, ID: BuiltinName, Type: config.Builtin.Name, Origin: Builtin}) {
 		m.swap("", &d)
 	}
 	return m, nil
@@ -149,7 +150,10 @@ func (m *Manager) Describe(name string) (Definition, error) {
 func (m *Manager) Create(d Definition) error {
 	m.changing.Lock()
 	defer m.changing.Unlock()
-	d.Options = maps.Clone(d.Options)
+	d.ID, d.Options = d.Name, maps.Clone(d.Options)
+	if d.Origin == FromSQL {
+		d.ID = rand.Text()
+	}
 	return m.replace("", d)
 }
 

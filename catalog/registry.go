@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -12,6 +13,7 @@ import (
 const registryBucket = "catalogs"
 
 type record struct {
+	ID      string  `json:"id"`
 	Type    string  `json:"type"`
 	Options Options `json:"options"`
 }
@@ -23,7 +25,7 @@ func readRegistry(s *store.Store) ([]Definition, error) {
 		if err := json.Unmarshal(value, &r); err != nil {
 			return fmt.Errorf("the stored definition of catalog %q is damaged: %w", name, err)
 		}
-		definitions = append(definitions, Definition{Name: name, Type: r.Type, Options: r.Options, Origin: FromSQL})
+		definitions = append(definitions, Definition{Name: name, ID: cmp.Or(r.ID, name), Type: r.Type, Options: r.Options, Origin: FromSQL})
 		return nil
 	})
 	return definitions, err
@@ -35,7 +37,7 @@ func writeRegistry(s *store.Store, removed string, added *Definition) error {
 		if err := b.Delete(removed); err != nil || added == nil {
 			return err
 		}
-		value, err := json.Marshal(record{Type: added.Type, Options: added.Options})
+		value, err := json.Marshal(record{ID: added.ID, Type: added.Type, Options: added.Options})
 		if err != nil {
 			return err
 		}

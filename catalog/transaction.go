@@ -3,12 +3,15 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
+	"syscall"
 
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store"
 )
 
 // Transaction is the part of a session's transaction that lives in catalogs. It may read any and write to one,
@@ -23,6 +26,9 @@ type Transaction struct {
 	// written, like the mount of every part, is held until the end, so that ALTER and DROP CATALOG leave it open.
 	written    *mount
 	savepoints int
+	// state has the edits of extensions, and marks has a place in them for each savepoint.
+	state *store.Tx
+	marks []int
 }
 
 // part is a Tx, or the SQLTransaction at a source.
@@ -36,7 +42,7 @@ type part struct {
 
 // Begin starts a session's transaction. It may be used again after End.
 func (m *Manager) Begin(session SessionID) *Transaction {
-	return &Transaction{manager: m, session: session}
+	return &Transaction{manager: m, session: session, state: m.store.Begin()}
 }
 
 // NewScope starts a statement, which sees the transaction's own changes.
@@ -170,11 +176,13 @@ func (c *Catalog) refuse(statement string) error {
 
 // Savepoint adds a savepoint.
 func (t *Transaction) Savepoint(ctx context.Context) error {
+	t.marks = append(t.marks[:t.savepoints], t.state.Mark())
 	return t.forward(ctx, Participant.Savepoint, t.savepoints, t.savepoints+1)
 }
 
 // RollbackTo undoes the writes since the savepoint that has index others before it, and keeps that one.
 func (t *Transaction) RollbackTo(ctx context.Context, index int) error {
+	t.state.RollbackTo(t.marks[index])
 	return t.forward(ctx, Participant.RollbackTo, index, index+1)
 }
 
@@ -201,23 +209,54 @@ func (t *Transaction) End(ctx context.Context, commit bool) (err error) {
 	if i := slices.IndexFunc(parts, func(p *part) bool { return p.mounted == written }); i > 0 {
 		parts[0], parts[i] = parts[i], parts[0]
 	}
+	if commit {
+		err = t.state.Check()
+	}
 	for _, p := range parts {
 		if preparer, ok := p.Participant.(Preparer); ok && commit && err == nil && written != nil && (p.mounted != written || p.extension > 0) {
 			err = preparer.Prepare(ctx)
 		}
 	}
-	for _, p := range parts {
-		if failure := p.end(ctx, commit && err == nil); err == nil {
-			err = t.manager.redact(p.mounted.definition, failure)
+	end := func(parts []*part) {
+		for _, p := range parts {
+			if carrier, ok := p.Participant.(Carrier); ok && p == parts[0] && p.mounted == written {
+				carrier.Carry(t.state)
+			}
+			if failure := p.end(ctx, commit && err == nil); err == nil {
+				err = t.manager.redact(p.mounted.definition, failure)
+			}
+			t.manager.release(p.mounted)
 		}
-		t.manager.release(p.mounted)
 	}
+	deciding := min(1, len(parts))
+	end(parts[:deciding])
+	failure := stateError(t.state.End(commit && err == nil), written)
+	end(parts[deciding:])
+	err = cmp.Or(err, failure)
 	if written != nil {
 		written.changes.Add(1)
 		t.manager.release(written)
 	}
 	return err
 }
+
+// stateError explains a failure to store the state, which came after the commit of any catalog that was written to.
+func stateError(err error, written *mount) error {
+	if err == nil {
+		return nil
+	}
+	failure := *sqlerr.From(err)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+		failure.Code = sqlerr.DiskFull
+	}
+	if written != nil {
+		return failure.WithDetail(`The changes to catalog "%s" were committed, but not those to roles, grants and the like.`, written.definition.Name)
+	}
+	return &failure
+}
+
+// State returns the transaction's part in what extensions store. The scope must be a session's.
+func (s *Scope) State() *store.Tx { return s.tx.state }
 
 func (p *part) end(ctx context.Context, commit bool) (err error) {
 	defer sqlerr.Recover(&err, "ending a transaction")

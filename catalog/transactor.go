@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/store"
 )
 
 // Lookup finds what a catalog holds. Names are exact: the resolver, not the plugin, folds case.
@@ -50,6 +51,12 @@ type Participant interface {
 // Preparer is a Participant with something to make durable before another catalog commits, such as numbers that it gave out.
 type Preparer interface {
 	Prepare(ctx context.Context) error
+}
+
+// Carrier is a Tx that commits in the gateway's own store, and so can take along what extensions have changed there.
+type Carrier interface {
+	// Carry is called before End, which should then write through state's Update.
+	Carry(state *store.Tx)
 }
 
 // Tx is a transaction in a Transactor.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -42,6 +43,7 @@ type Set struct {
 	CatalogExtensions []catalog.Extension
 	Settings          []Setting
 	Listeners         []Listener
+	Access            func(system.Session) (system.Access, error)
 }
 
 // Choose picks extensions by name, in the order of the names. Nil names means all of them.

@@ -17,6 +17,12 @@ func (x execution) define(n *ddl.Command) (outcome Outcome, err error) {
 		if outcome.Tag, err = x.runDefinition(n); err != nil {
 			return outcome, err
 		}
+		for _, listen := range x.config.Rules.Defined {
+			x.session.Scope().Renew()
+			if err := listen(x.scope.Context, x.session, n.Statement); err != nil {
+				return outcome, err
+			}
+		}
 	}
 	for _, notice := range n.Notices {
 		x.session.Notice(notice)

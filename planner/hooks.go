@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -18,6 +19,8 @@ type Rules struct {
 	Check []Check
 	// Optimizer rules run with the built-in ones, and never change a plan's meaning.
 	Optimizer []Rule
+	// Defined functions hear of DDL that has run, in its transaction.
+	Defined []func(ctx context.Context, s Session, statement ddl.Statement) error
 }
 
 // Rule rewrites a whole plan. It returns the node that it was given when it has nothing to do.

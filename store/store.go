@@ -26,7 +26,10 @@ const (
 )
 
 // Store is an open data folder. It is safe for concurrent use.
-type Store struct{ db *bbolt.DB }
+type Store struct {
+	db    *bbolt.DB
+	state state
+}
 
 // Open opens the store in a data folder, and makes both if need be. Only the owner can read them.
 func Open(dir string) (*Store, error) {
@@ -42,7 +45,7 @@ func Open(dir string) (*Store, error) {
 		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
 	s := &Store{db: db}
-	if err := errors.Join(os.Chmod(path, 0o600), s.Update(formatBucket, checkFormat)); err != nil {
+	if err := errors.Join(os.Chmod(path, 0o600), s.Update(formatBucket, checkFormat), s.loadState()); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), db.Close())
 	}
 	return s, nil
@@ -64,12 +67,21 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Update changes a bucket, which it makes if need be. The change is atomic, and on disk when Update returns.
 func (s *Store) Update(bucket string, change func(Bucket) error) error {
+	return s.update(map[string]func(Bucket) error{bucket: change})
+}
+
+func (s *Store) update(changes map[string]func(Bucket) error) error {
 	err := s.db.Update(func(tx *bbolt.Tx) error {
-		b, err := tx.CreateBucketIfNotExists([]byte(bucket))
-		if err != nil {
-			return err
+		for bucket, change := range changes {
+			b, err := tx.CreateBucketIfNotExists([]byte(bucket))
+			if err == nil {
+				err = change(Bucket{b})
+			}
+			if err != nil {
+				return err
+			}
 		}
-		return change(Bucket{b})
+		return nil
 	})
 	// bbolt keeps only the text of an error in growing its file.
 	for _, full := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {

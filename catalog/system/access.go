@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -39,6 +40,8 @@ type Object struct {
 	// Kind is spelled as in GRANT: TABLE (also for a view), SEQUENCE, SCHEMA, DATABASE, FUNCTION, TYPE, LANGUAGE or TABLESPACE.
 	Kind string
 	OID  uint32
+	// ID is the one that its catalog describes it with, or 0.
+	ID uint32
 	// Name has the parts that apply, and no catalog if the object is built in. Column narrows a table to one column.
 	Name   plan.TableName
 	Column string
@@ -52,14 +55,34 @@ type Grant struct {
 	Grantable                   bool
 }
 
+// FirstSuperuser returns the role that every gateway has.
+func FirstSuperuser() Role {
+	return Role{
+		OID: 10, Name: "postgres", ConnectionLimit: -1,
+		Superuser: true, Inherit: true, CreateRole: true, CreateDB: true, Login: true, Replication: true, BypassRLS: true,
+	}
+}
+
+// Privileges returns all that can be granted on a Kind of Object.
+func Privileges(kind string) []string { return slices.Clone(privilegesOn[kind]) }
+
+// InitialGrants returns the privileges on an object before any GRANT or REVOKE.
+func InitialGrants(object Object) []Grant {
+	owner := cmp.Or(object.Owner, FirstSuperuser().Name)
+	grants, builtin := defaultGrants(object.Kind, owner), catalog.IsSystemSchema(object.Name.Namespace)
+	if object.Kind == "SCHEMA" && (builtin || object.Name.Namespace == "public") {
+		return append(grants, Grant{Grantor: owner, Privilege: "USAGE"})
+	} else if builtin {
+		return append(grants, Grant{Grantor: owner, Privilege: "SELECT"})
+	}
+	return grants
+}
+
 // superuserOnly is the Access of a gateway without roles, where whoever has logged in may do anything.
 type superuserOnly struct{ user string }
 
 func (a superuserOnly) Roles() []Role {
-	first := Role{
-		OID: 10, Name: "postgres", ConnectionLimit: -1,
-		Superuser: true, Inherit: true, CreateRole: true, CreateDB: true, Login: true, Replication: true, BypassRLS: true,
-	}
+	first := FirstSuperuser()
 	if a.user == first.Name {
 		return []Role{first}
 	}
@@ -71,7 +94,6 @@ func (a superuserOnly) Roles() []Role {
 func (superuserOnly) Grants(Object) []Grant { return nil }
 
 func (superuserOnly) Allows(role string, object Object, privilege string, grantable bool) bool {
-	open := catalog.IsSystemSchema(object.Name.Namespace) || object.Kind == "SCHEMA" && object.Name.Namespace == "public"
 	return role != "" || !grantable &&
-		(slices.Contains(publicPrivileges[object.Kind], privilege) || open && (privilege == "SELECT" || privilege == "USAGE"))
+		slices.ContainsFunc(InitialGrants(object), func(g Grant) bool { return g.Grantee == "" && g.Privilege == privilege })
 }

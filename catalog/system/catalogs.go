@@ -21,7 +21,7 @@ type Config struct {
 	Store *store.Store
 	Log   *slog.Logger
 	// Access returns the roles and privileges as a statement sees them. Nil means that there is only the superuser.
-	Access func(Session) Access
+	Access func(Session) (Access, error)
 }
 
 // Session is one client's state, as one statement sees it.
@@ -51,7 +51,7 @@ type Catalogs struct {
 func New(config Config) (*Catalogs, error) {
 	numbering, err := oids.Open(config.Store)
 	if config.Access == nil {
-		config.Access = func(s Session) Access { return superuserOnly{s.User()} }
+		config.Access = func(s Session) (Access, error) { return superuserOnly{s.User()}, nil }
 	}
 	return &Catalogs{config: config, numbering: numbering, mirror: mirror.New(), started: time.Now()}, err
 }

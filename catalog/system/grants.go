@@ -69,12 +69,12 @@ func (s *snapshot) isMember(role Role, of uint32, inherited bool) bool {
 }
 
 func (n *space) object() Object {
-	return Object{Kind: "SCHEMA", OID: n.oid, Name: plan.TableName{Catalog: n.source.name, Namespace: n.Name}, Owner: n.Owner}
+	return Object{Kind: "SCHEMA", OID: n.oid, ID: n.ID, Name: plan.TableName{Catalog: n.source.name, Namespace: n.Name}, Owner: n.Owner}
 }
 
 func (r *relation) object() Object {
 	name := plan.TableName{Catalog: r.space.source.name, Namespace: r.Namespace, Table: r.Name}
-	return Object{Kind: choose(r.Kind == ddl.Sequence, "SEQUENCE", "TABLE"), OID: r.oid, Name: name, Owner: r.Owner}
+	return Object{Kind: choose(r.Kind == ddl.Sequence, "SEQUENCE", "TABLE"), OID: r.oid, ID: r.ID, Name: name, Owner: r.Owner}
 }
 
 func (r *relation) columnObject(column string) Object {

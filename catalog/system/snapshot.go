@@ -72,7 +72,7 @@ type class struct {
 
 func newSnapshot(st *statement) *snapshot {
 	return &snapshot{
-		statement: st, access: sync.OnceValue(func() Access { return st.config.Access(st.session) }),
+		statement: st, access: sync.OnceValue(func() Access { return must(st.config.Access(st.session)) }),
 		sources: map[sourceKey]*source{}, classes: map[uint32]*class{}, constraints: map[uint32]*relation{}, printed: map[printKey]printed{},
 	}
 }

@@ -122,12 +122,17 @@ func (e entries) remove(r record) {
 	}
 }
 
+// updater is the store, or a transaction in it.
+type updater interface {
+	Update(bucket string, change func(store.Bucket) error) error
+}
+
 // save stores entries in one commit.
-func (w *warehouse) save(e entries) error {
+func (w *warehouse) save(e entries, to updater) error {
 	if len(e) == 0 {
 		return nil
 	}
-	return w.store.Update(bucket, func(b store.Bucket) error {
+	return to.Update(bucket, func(b store.Bucket) error {
 		err := b.Put(lastOIDKey, strconv.AppendUint(nil, uint64(w.lastOID.Load()), 10))
 		for key, value := range e {
 			if value == nil {
@@ -179,7 +184,7 @@ func (w *warehouse) load() (files map[string]bool, err error) {
 		d.put(&object{OID: publicOID, Kind: ddl.Schema, Name: publicSchema, Comment: "standard public schema"})
 		var e entries
 		if e, err = changedEntries(d); err == nil {
-			s, err = d.state, w.save(e)
+			s, err = d.state, w.save(e, w.store)
 		}
 	}
 	w.committed.Store(&s)

@@ -13,6 +13,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/warehouse/internal/lock"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store"
 )
 
 const fileExtension = ".parquet"
@@ -21,6 +22,7 @@ const fileExtension = ".parquet"
 type transaction struct {
 	house      *warehouse
 	session    *session
+	store      updater
 	locks      *lock.Owner
 	savepoints []savepoint
 	// files are all that the transaction has made, whether or not its draft still has them.
@@ -41,7 +43,7 @@ type savepoint struct {
 }
 
 func (w *warehouse) begin(s *session) *transaction {
-	return &transaction{house: w, session: s, locks: w.locks.NewOwner(), draft: newDraft(*w.committed.Load())}
+	return &transaction{house: w, session: s, store: w.store, locks: w.locks.NewOwner(), draft: newDraft(*w.committed.Load())}
 }
 
 func (t *transaction) View() catalog.View {
@@ -106,6 +108,8 @@ func (t *transaction) Prepare(context.Context) error {
 	return t.publish(newDraft(*t.house.committed.Load()))
 }
 
+func (t *transaction) Carry(state *store.Tx) { t.store = state }
+
 func (t *transaction) End(ctx context.Context, commit bool) (err error) {
 	defer t.locks.ReleaseAfter(0)
 	defer func() { t.house.folder.retire(t.files) }()
@@ -135,7 +139,7 @@ func (t *transaction) publish(d draft) error {
 		return err
 	}
 	settle := saveCounters(e, d, t.drawn)
-	err = lake.FileError("commit", w.save(e))
+	err = lake.FileError("commit", w.save(e, t.store))
 	if settle(err == nil); err != nil {
 		if !sqlerr.Is(err, sqlerr.DiskFull) {
 			t.files = nil // the commit may have reached the disk, so the next start has to decide

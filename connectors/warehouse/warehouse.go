@@ -106,5 +106,5 @@ func (w *warehouse) Close() error {
 			o.Sequence.counter.saveExactly(e, o.OID)
 		}
 	}
-	return w.save(e)
+	return w.save(e, w.store)
 }

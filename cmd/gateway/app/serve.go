@@ -86,7 +86,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	if err != nil {
 		return err
 	}
-	described, err := system.New(system.Config{Store: state, Log: p.log})
+	described, err := system.New(system.Config{Store: state, Log: p.log, Access: hooks.Access})
 	if err != nil {
 		return err
 	}
