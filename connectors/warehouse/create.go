@@ -77,6 +77,9 @@ func (op *operation) number(table *object, c *column, numbering ddl.Numbering, o
 	}
 	name := op.nameOf(table)
 	name.Table = chooseName(table.Name, []string{c.Name}, "seq", func(name string) bool { return op.named(table.Schema, name) != nil })
+	if options.Name != "" {
+		name.Table = options.Name
+	}
 	options.Type = c.Type.OID
 	o, err := op.newSequence(name, options)
 	if err != nil {

@@ -181,6 +181,8 @@ type SequenceOptions struct {
 	RestartAt *int64
 	// OwnedBy is a column, or the zero value for OWNED BY NONE.
 	OwnedBy *ColumnName
+	// Name is SEQUENCE NAME, for a new identity column. The sequence lies in the table's schema.
+	Name string
 }
 
 // ColumnName is a column's full name.

@@ -148,6 +148,7 @@ func (w definer) comment(s *ddl.Comment) string {
 
 // sequenceOptions spells options, with lead before each.
 func (w definer) sequenceOptions(o ddl.SequenceOptions, lead string) (sql string) {
+	sql = word(o.Name != "", lead+"SEQUENCE NAME "+quoteName(o.Name))
 	if o.Type != 0 {
 		sql += lead + "AS " + o.Type.String()
 	}

@@ -169,8 +169,8 @@ type Env interface {
 	Format() *types.Format
 	// Setting returns a run-time parameter as SHOW prints it.
 	Setting(name string) (string, bool)
-	// SetSetting is set_config.
-	SetSetting(name, value string, local bool) error
+	// SetSetting is set_config. A nil value resets the parameter.
+	SetSetting(name string, value *string, local bool) error
 	User() string
 	CurrentCatalog() string
 	// SearchPath returns the schemas of the current catalog in which unqualified names are sought.

@@ -6,6 +6,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -92,7 +93,7 @@ func (d *declaring) changes(cmd *pg.AlterTableCmd, c *ddl.Command) []ddl.Change 
 		change = &ddl.SetNotNull{Column: cmd.Name, NotNull: cmd.Subtype == pg.AlterTableType_AT_SetNotNull}
 	case pg.AlterTableType_AT_AddIdentity:
 		identity := cmd.Def.GetConstraint()
-		change = &ddl.AddIdentity{Column: cmd.Name, Numbering: numbering(identity.GeneratedWhen), Options: d.sequenceOptions(identity.Options)}
+		change = &ddl.AddIdentity{Column: cmd.Name, Numbering: numbering(identity.GeneratedWhen), Options: d.identityOptions(identity.Options)}
 	case pg.AlterTableType_AT_SetIdentity:
 		change = d.setIdentity(cmd.Name, cmd.Def.GetList().Items)
 	case pg.AlterTableType_AT_DropIdentity:
@@ -104,7 +105,11 @@ func (d *declaring) changes(cmd *pg.AlterTableCmd, c *ddl.Command) []ddl.Change 
 	case pg.AlterTableType_AT_ValidateConstraint:
 		change = &ddl.ValidateConstraint{Name: cmd.Name}
 	case pg.AlterTableType_AT_ChangeOwner:
-		change = &ddl.SetOwner{Role: d.roleName(cmd.Newowner)}
+		role := d.roleName(cmd.Newowner)
+		if d.name.Catalog != catalog.BuiltinName && role == d.Env.User() {
+			return nil // a mounted table shows as the superuser's already
+		}
+		change = &ddl.SetOwner{Role: role}
 	default:
 		refuse(nil, "the action %s of ALTER TABLE", spaced(strings.TrimPrefix(cmd.Subtype.String(), "AT_")))
 	}

@@ -39,6 +39,8 @@ func (s *scope) definition(node *pg.Node) *ddl.Command {
 		return s.rename(n.RenameStmt)
 	case *pg.Node_AlterObjectSchemaStmt:
 		return s.setSchema(n.AlterObjectSchemaStmt)
+	case *pg.Node_AlterOwnerStmt:
+		return s.alterOwner(n.AlterOwnerStmt)
 	case *pg.Node_CommentStmt:
 		return s.comment(n.CommentStmt)
 	case *pg.Node_DropStmt:
@@ -162,6 +164,16 @@ func (s *scope) createSchema(stmt *pg.CreateSchemaStmt) *ddl.Command {
 	}
 	name := must(s.Catalogs.SchemaName(cmp.Or(stmt.Schemaname, s.Env.User())))
 	return command(&ddl.CreateSchema{Target: ddl.Target{Name: name}, IfNotExists: stmt.IfNotExists})
+}
+
+// alterOwner binds ALTER SCHEMA … OWNER TO the owner that it has, which is all that a dump asks for.
+func (s *scope) alterOwner(stmt *pg.AlterOwnerStmt) *ddl.Command {
+	kindOf(stmt.ObjectType, "ALTER") // the grammar has no other Kind than a schema here
+	must(s.Catalogs.Namespace(s.Context, []string{s.Env.CurrentCatalog(), stmt.Object.GetString_().GetSval()}))
+	if s.roleName(stmt.Newowner) != s.Env.User() {
+		refuse(nil, "giving a schema to another role")
+	}
+	return &ddl.Command{Tag: "ALTER SCHEMA"}
 }
 
 func (s *scope) rename(stmt *pg.RenameStmt) *ddl.Command {

@@ -69,6 +69,22 @@ func (s *scope) alterSequence(stmt *pg.AlterSeqStmt) *ddl.Command {
 	})
 }
 
+// identityOptions are those of a new identity column, which may also name its sequence.
+func (d *declaring) identityOptions(list []*pg.Node) ddl.SequenceOptions {
+	i := slices.IndexFunc(list, func(node *pg.Node) bool { return node.GetDefElem().Defname == "sequence_name" })
+	if i < 0 {
+		return d.sequenceOptions(list)
+	}
+	option := list[i].GetDefElem()
+	o, name := d.sequenceOptions(slices.Delete(slices.Clone(list), i, i+1)), words(option.Arg.GetList().Items)
+	if o.Name = name[len(name)-1]; len(name) > 1 {
+		if placed := must(d.Catalogs.Place(d.Context, name)); placed.Catalog != d.name.Catalog || placed.Namespace != d.name.Namespace {
+			refuse(option.Location, "an identity sequence outside its table's schema")
+		}
+	}
+	return o
+}
+
 func (s *scope) sequenceOptions(list []*pg.Node) (o ddl.SequenceOptions) {
 	numbers := map[string]**int64{"start": &o.Start, "increment": &o.Increment, "minvalue": &o.Min, "maxvalue": &o.Max, "cache": &o.Cache, "restart": &o.RestartAt}
 	given := map[string]bool{}

@@ -164,7 +164,7 @@ func (d *declaring) columnConstraints(def *pg.ColumnDef) (constraints []ddl.Cons
 		case pg.ConstrType_CONSTR_DEFAULT:
 			c.Default = d.defaultValue(constraint.RawExpr, *c)
 		case pg.ConstrType_CONSTR_IDENTITY:
-			c.Numbering, c.Sequence, c.NotNull = numbering(constraint.GeneratedWhen), d.sequenceOptions(constraint.Options), true
+			c.Numbering, c.Sequence, c.NotNull = numbering(constraint.GeneratedWhen), d.identityOptions(constraint.Options), true
 		case pg.ConstrType_CONSTR_GENERATED:
 			c.Generated = d.generatedValue(constraint.RawExpr, d.name, d.row(), *c)
 			if i := slices.IndexFunc(c.Generated.Reads, func(name string) bool { return slices.Contains(d.generated, name) }); i >= 0 {

@@ -12,7 +12,7 @@ update analytics.m set s = DBT_INTERNAL_SOURCE.s from m__dbt_tmp123 as DBT_INTER
 create table analytics.c (id integer not null primary key check (id > 0), s text) ; insert into analytics.c (id, s) (select id, s from (select 1 id, 'a' s) as model_subq)
 create schema s2 authorization current_user
 refused: create schema s3 create table t (a int)
-refused: alter schema s2 owner to current_user
+alter schema s2 owner to current_user
 create temp table tt (a int primary key) on commit delete rows
 insert into tt values (1); select count(*) from tt
 select count(*) from tt
@@ -63,3 +63,4 @@ create table x (a int)
 create temp table x (a int)
 create schema public
 create table x (a int)
+set timezone = 'Asia/Tokyo'; set datestyle = 'ISO, DMY'; select set_config('datestyle', null, false), set_config('my.own', null, false); reset timezone

@@ -94,13 +94,14 @@ func currentSetting(c *function.Call, args []types.Datum) (types.Datum, error) {
 }
 
 func setConfig(c *function.Call, args []types.Datum) (types.Datum, error) {
-	switch {
-	case args[0] == nil:
+	if args[0] == nil {
 		return nil, sqlerr.New(sqlerr.NullValueNotAllowed, "SET requires parameter name")
-	case args[1] == nil:
-		return nil, sqlerr.Unsupported("set_config with a NULL value").WithHint("Use RESET.")
 	}
-	if err := c.Env.SetSetting(args[0].(string), args[1].(string), args[2] == true); err != nil {
+	var text *string
+	if args[1] != nil {
+		text = new(args[1].(string))
+	}
+	if err := c.Env.SetSetting(args[0].(string), text, args[2] == true); err != nil {
 		return nil, err
 	}
 	return setting(c.Env, args[0].(string)), nil
