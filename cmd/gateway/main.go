@@ -3,10 +3,11 @@ package main
 
 import (
 	"github.com/pgweir/pgweir/cmd/gateway/app"
+	"github.com/pgweir/pgweir/extensions/access"
 	"github.com/pgweir/pgweir/extensions/catalogs"
 	"github.com/pgweir/pgweir/extensions/delta"
 )
 
 func main() {
-	app.Main(catalogs.Extension(), delta.Extension())
+	app.Main(catalogs.Extension(), delta.Extension(), access.Extension())
 }

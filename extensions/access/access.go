@@ -1,0 +1,61 @@
+// Package access is the extension that keeps roles and what is granted to them. It does not enforce grants.
+package access
+
+import (
+	"context"
+
+	"github.com/pgweir/pgweir/catalog/system"
+	"github.com/pgweir/pgweir/extensions"
+	"github.com/pgweir/pgweir/planner"
+	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/store"
+)
+
+// Extension returns the extension "access".
+func Extension() extensions.Extension { return extension{} }
+
+type extension struct{}
+
+func (extension) Name() string { return "access" }
+
+func (extension) Install(hooks *extensions.Hooks) error {
+	state := hooks.State()
+	hooks.Parser(newParser)
+	hooks.Strategy("roles and grants", func(n plan.Node) extensions.Command {
+		node, ok := n.(*statement)
+		if !ok {
+			return nil
+		}
+		return func(ctx context.Context, s extensions.Session, _ plan.Runner) (planner.Outcome, error) {
+			return planner.Outcome{Tag: node.tag}, node.run(ctx, session{s, state, node.tag})
+		}
+	})
+	hooks.DefinitionListener(func(ctx context.Context, s extensions.Session, defined ddl.Statement) error {
+		return session{s, state, defined.Tag()}.follow(ctx, defined)
+	})
+	hooks.Access(func(s extensions.Session) (system.Access, error) { return newView(state.Read(s), s.Catalogs().List()) })
+	return nil
+}
+
+// statement is the node of each of this extension's statements.
+type statement struct {
+	plan.Leaf
+	tag string
+	run func(ctx context.Context, s session) error
+}
+
+func (n *statement) Columns() []plan.Column { return nil }
+
+func (n *statement) WithChildren([]plan.Node) plan.Node { return n }
+
+// session is what the statement with a tag works on.
+type session struct {
+	extensions.Session
+	state extensions.State
+	tag   string
+}
+
+func (s session) read() store.Entries { return s.state.Read(s.Session) }
+
+func (s session) edit(edit store.Edit) error { return s.state.Edit(s.Session, s.tag, edit) }
