@@ -14,6 +14,9 @@ import (
 func (s *scope) alterTable(stmt *pg.AlterTableStmt) *ddl.Command {
 	alter := &ddl.AlterTable{Kind: kindOf(stmt.Objtype, "ALTER")}
 	c, name := &ddl.Command{Tag: alter.Tag()}, relationName(stmt.Relation)
+	if s.keepsMountedOwner(stmt) {
+		return c
+	}
 	if _, err := s.Tables.Table(s.Context, name); stmt.MissingOk && sqlerr.Is(err, sqlerr.UndefinedTable) {
 		skipping(c, "relation %q does not exist", stmt.Relation.Relname)
 		return c
@@ -42,6 +45,23 @@ func (s *scope) alterTable(stmt *pg.AlterTableStmt) *ddl.Command {
 		c.Statement = alter
 	}
 	return c
+}
+
+// keepsMountedOwner reports whether a statement only gives a mounted relation to the superuser, whose it shows as already.
+// The relation is described, since a source's sequence is no table here.
+func (s *scope) keepsMountedOwner(stmt *pg.AlterTableStmt) bool {
+	cmd := stmt.Cmds[0].GetAlterTableCmd()
+	if len(stmt.Cmds) > 1 || cmd.GetSubtype() != pg.AlterTableType_AT_ChangeOwner || s.roleName(cmd.Newowner) != s.Env.User() {
+		return false
+	}
+	name, err := s.Catalogs.Locate(s.Context, relationName(stmt.Relation))
+	if err != nil || name.Catalog == catalog.BuiltinName {
+		return false
+	}
+	kind, selection := kindOf(stmt.Objtype, "ALTER"), catalog.Selection{Namespaces: []string{name.Namespace}, Names: []string{name.Table}}
+	return slices.ContainsFunc(must(must(s.Catalogs.Catalog(name.Catalog)).DescribeRelations(s.Context, selection)), func(r *catalog.Relation) bool {
+		return r.Name == name.Table && (kind == ddl.Table || kind == r.Kind)
+	})
 }
 
 func pass(cmd *pg.AlterTableCmd) int {
@@ -105,11 +125,7 @@ func (d *declaring) changes(cmd *pg.AlterTableCmd, c *ddl.Command) []ddl.Change 
 	case pg.AlterTableType_AT_ValidateConstraint:
 		change = &ddl.ValidateConstraint{Name: cmd.Name}
 	case pg.AlterTableType_AT_ChangeOwner:
-		role := d.roleName(cmd.Newowner)
-		if d.name.Catalog != catalog.BuiltinName && role == d.Env.User() {
-			return nil // a mounted table shows as the superuser's already
-		}
-		change = &ddl.SetOwner{Role: role}
+		change = &ddl.SetOwner{Role: d.roleName(cmd.Newowner)}
 	default:
 		refuse(nil, "the action %s of ALTER TABLE", spaced(strings.TrimPrefix(cmd.Subtype.String(), "AT_")))
 	}
