@@ -9,6 +9,10 @@ import (
 // Backend is what the Env of a client's session can do besides: signal other sessions, and take advisory locks.
 type Backend interface {
 	PID() int32
+	// Query returns the message that the statement is part of, without its secrets.
+	Query() string
+	// TransactionID returns a number that is the same throughout the transaction, and above any given out before it.
+	TransactionID() int64
 	// Signal cancels a session's statement, or ends the session. It returns a channel that
 	// closes when that session has ended, or nil if there is no such session.
 	Signal(pid int32, terminate bool) <-chan struct{}

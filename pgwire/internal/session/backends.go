@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/pgweir/pgweir/pgwire/internal/advisory"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
@@ -19,6 +20,8 @@ type Backends struct {
 	mu       sync.Mutex
 	sessions map[uint32]*Session
 	lastID   uint32
+	// lastTransaction is the highest id that a transaction has asked for.
+	lastTransaction int64
 }
 
 // add gives a session an id, which clients read as a positive int4, and a random secret.
@@ -68,6 +71,20 @@ func (b *Backends) Cancel(key protocol.Key) {
 var _ function.Backend = (*env)(nil)
 
 func (e *env) PID() int32 { return int32(e.session.id) }
+
+func (e *env) Query() string { return e.statement.shown }
+
+// TransactionID follows the clock, so that ids keep rising over a restart without being stored.
+func (e *env) TransactionID() int64 {
+	b := &e.session.shared.Backends
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if e.tx.id == 0 {
+		b.lastTransaction = max(b.lastTransaction+1, time.Now().UnixMicro())
+		e.tx.id = b.lastTransaction
+	}
+	return e.tx.id
+}
 
 func (e *env) Signal(pid int32, terminate bool) <-chan struct{} {
 	target := e.session.shared.Backends.find(uint32(pid))

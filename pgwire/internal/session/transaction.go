@@ -15,6 +15,8 @@ import (
 type transaction struct {
 	block block
 	start time.Time
+	// id is 0 until txid_current asks for one. Backends.mu guards it.
+	id int64
 	// failed says that an error has aborted the explicit block.
 	failed bool
 	// queried says that a query has run, after which the transaction's modes are fixed.

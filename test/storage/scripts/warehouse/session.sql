@@ -64,3 +64,6 @@ create temp table x (a int)
 create schema public
 create table x (a int)
 set timezone = 'Asia/Tokyo'; set datestyle = 'ISO, DMY'; select set_config('datestyle', null, false), set_config('my.own', null, false); reset timezone
+select 1; select current_query()
+begin; create table ids as select txid_current() as id; select id = txid_current(), pg_typeof(id)::text from ids; commit
+select id < txid_current() from ids

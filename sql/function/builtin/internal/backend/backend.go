@@ -16,6 +16,8 @@ import (
 func Register(t define.Table) {
 	for signatures, eval := range map[string]evaluator{
 		"pg_backend_pid()":                pid,
+		"current_query()":                 query,
+		"txid_current()":                  transactionID,
 		"pg_cancel_backend(int4)":         cancel,
 		"pg_terminate_backend(int4,int8)": terminate,
 		"pg_advisory_unlock_all()":        unlockAll,
@@ -50,6 +52,14 @@ func (eval evaluator) inSession(c *function.Call, args []types.Datum) (types.Dat
 
 func pid(_ context.Context, b function.Backend, _ []types.Datum) (types.Datum, error) {
 	return int64(b.PID()), nil
+}
+
+func query(_ context.Context, b function.Backend, _ []types.Datum) (types.Datum, error) {
+	return b.Query(), nil
+}
+
+func transactionID(_ context.Context, b function.Backend, _ []types.Datum) (types.Datum, error) {
+	return b.TransactionID(), nil
 }
 
 func signal(b function.Backend, pid types.Datum, terminate bool) <-chan struct{} {
