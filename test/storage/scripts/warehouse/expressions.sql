@@ -73,7 +73,7 @@ create table w12 (a int, constraint k primary key (a), unique (a), constraint k2
 insert into w12 values (1), (1)
 create table w13 (a int check (a > 0) no inherit, b int constraint nn not null)
 create table w14 (a serial default 1)
-refused: create table w14 (a int generated always as identity (sequence name myseq))
+create table w14 (a int generated always as identity (sequence name myseq))
 create table pg_catalog.x (a int)
 comment on column w13 is 'x'
 comment on index w12_pkey is 'x'
