@@ -4,7 +4,6 @@ package extensions
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/parser"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Extension is a feature that injects hooks.
@@ -24,6 +22,17 @@ type Extension interface {
 	Install(hooks *Hooks) error
 }
 
+// New returns an extension that is just a name and a function.
+func New(name string, install func(hooks *Hooks) error) Extension { return simple{name, install} }
+
+type simple struct {
+	name    string
+	install func(*Hooks) error
+}
+
+func (e simple) Name() string               { return e.name }
+func (e simple) Install(hooks *Hooks) error { return e.install(hooks) }
+
 // Info describes an installed extension.
 type Info struct {
 	Name string
@@ -33,8 +42,13 @@ type Info struct {
 
 // Set holds what the installed extensions injected, each list in their order.
 type Set struct {
+	claims []claim
+	// owners has the extension that last injected each thing of which there is only one.
+	owners  map[string]string
+	closers []func() error
+
 	Installed         []Info
-	Parsers           []parser.Builder
+	Parsers           []parser.Link
 	Rules             planner.Rules
 	Strategies        []planner.Strategy
 	Functions         []*function.Function
@@ -70,26 +84,4 @@ func Choose(available []Extension, names []string) ([]Extension, error) {
 		chosen = append(chosen, available[index])
 	}
 	return chosen, nil
-}
-
-// Install collects the hooks of extensions, for a gateway with this data folder.
-func Install(chosen []Extension, dataDir string) (*Set, error) {
-	dataDir, err := filepath.Abs(dataDir)
-	if err != nil {
-		return nil, err
-	}
-	set := &Set{}
-	for _, extension := range chosen {
-		hooks := &Hooks{set: set, dataDir: dataDir, info: Info{Name: extension.Name()}}
-		if err := install(extension, hooks); err != nil {
-			return nil, fmt.Errorf("extension %q: %w", extension.Name(), err)
-		}
-		set.Installed = append(set.Installed, hooks.info)
-	}
-	return set, nil
-}
-
-func install(extension Extension, hooks *Hooks) (err error) {
-	defer sqlerr.Recover(&err, "Install")
-	return extension.Install(hooks)
 }

@@ -3,6 +3,7 @@ package extensions
 import (
 	"context"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -16,20 +17,32 @@ import (
 // Hooks takes what one extension injects, during its Install. Every hook is called from many
 // sessions at once, and a panic in one fails that statement alone.
 type Hooks struct {
-	set     *Set
-	info    Info
-	dataDir string
+	set  *Set
+	info Info
+	host Host
+	// options are the keys that the extension has asked for.
+	options []string
 }
 
 // Folder returns the absolute path of a folder for the extension's own files, inside the data folder. It may not exist yet.
-func (h *Hooks) Folder() string { return filepath.Join(h.dataDir, "extensions", h.info.Name) }
+func (h *Hooks) Folder() string { return filepath.Join(h.host.DataDir, "extensions", h.info.Name) }
 
 func (h *Hooks) note(hook string) { h.info.Hooks = append(h.info.Hooks, hook) }
 
 // Parser adds a parser, which sees each statement before those that were added earlier.
-func (h *Hooks) Parser(build parser.Builder) {
-	h.note("parser")
-	h.set.Parsers = append(h.set.Parsers, build)
+// claims are the leading keywords of each statement that it takes, such as "create catalog".
+// They are listed, and checked for overlaps. The parser sees other statements too, and may rewrite them.
+func (h *Hooks) Parser(build parser.Builder, claims ...string) {
+	var listed []string
+	for _, keywords := range claims {
+		listed = append(listed, h.claim(keywords))
+	}
+	if len(listed) == 0 {
+		h.note("parser")
+	} else {
+		h.note("parser (" + strings.Join(listed, " | ") + ")")
+	}
+	h.set.Parsers = append(h.set.Parsers, parser.Link{Name: h.info.Name, Build: build})
 }
 
 // Rewrite rewrites a plan. It returns the node that it was given when it has nothing to do.
@@ -86,19 +99,19 @@ func (h *Hooks) Strategy(name string, choose func(n plan.Node) Command) {
 // Function adds a scalar function (with Eval) or a table function (with Rows).
 // It replaces an earlier one of the same name and arguments.
 func (h *Hooks) Function(f *function.Function) {
-	h.note("function " + f.Signature())
+	h.own("function " + f.Signature())
 	h.set.Functions = append(h.set.Functions, f)
 }
 
 // CatalogType adds a kind of catalog. It replaces an earlier one of the same name.
 func (h *Hooks) CatalogType(kind catalog.Type) {
-	h.note("catalog type " + kind.Name)
+	h.own("catalog type " + kind.Name)
 	h.set.CatalogTypes = append(h.set.CatalogTypes, kind)
 }
 
 // TableProvider adds a name for CREATE TABLE … USING in the default catalog. It replaces an earlier one of the same name.
 func (h *Hooks) TableProvider(provider catalog.TableProvider) {
-	h.note("table provider " + provider.Name)
+	h.own("table provider " + provider.Name)
 	h.set.TableProviders = append(h.set.TableProviders, provider)
 }
 

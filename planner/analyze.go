@@ -24,6 +24,8 @@ type Statement struct {
 	IsQuery bool
 
 	root plan.Node
+	// trace has the rules of the analysis, for EXPLAIN (RULES).
+	trace *ruleTrace
 	// parsed and declared are what Analyze was given.
 	parsed   plan.Node
 	declared []types.OID
@@ -60,23 +62,22 @@ func (c *cachedTables) Table(ctx context.Context, name []string) (plan.Table, er
 
 func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolver, parsed plan.Node, params []types.OID) (_ *Statement, err error) {
 	defer sqlerr.Recover(&err, "analysis")
-	rules := p.config.Rules
 	stmt, binder := &Statement{parsed: parsed, declared: params}, p.newBinder(ctx, s, tables)
 	binder.Params = slices.Clone(params)
 	// Rules see the statement that EXPLAIN explains as they would see it alone.
 	explain, explained := parsed.(*plan.Explain)
 	if explained {
 		parsed = explain.Input
+		if explain.Rules {
+			stmt.trace = &ruleTrace{}
+		}
 	}
-	root, err := untilSettled(ctx, s, slices.Concat([]Rule{binding(binder)}, rules.Resolution), parsed)
+	a := newAnalysis(p, binder, stmt.trace)
+	root, err := a.resolve(ctx, s, parsed)
+	if err == nil {
+		root, err = a.finish(ctx, s, root)
+	}
 	if err != nil {
-		return nil, err
-	}
-	last := slices.Clone(rules.PostHoc)
-	for _, check := range rules.Check {
-		last = append(last, check.asRule())
-	}
-	if root, _, err = once(ctx, s, last, root); err != nil {
 		return nil, err
 	}
 	if explained {
@@ -115,34 +116,6 @@ func (p *Planner) again(ctx context.Context, s Session, stmt *Statement) (*State
 		return nil, ErrResultChanged
 	}
 	return fresh, err
-}
-
-// binding is the rule that binds ordinary SQL, wherever it stands: an extension's node may hold some, and a rule may add more.
-func binding(binder *analyzer.Binder) Rule {
-	return Rule{Name: "bind", Apply: func(_ context.Context, _ Session, root plan.Node) (_ plan.Node, err error) {
-		root = plan.Transform(root, func(n plan.Node) plan.Node {
-			unbound, ok := n.(*plan.Unbound)
-			if !ok || err != nil {
-				return n
-			}
-			var bound plan.Node
-			if bound, err = binder.Bind(unbound); err != nil {
-				return n
-			}
-			return bound
-		})
-		return root, err
-	}}
-}
-
-// command returns what runs a node that a strategy claims, or nil for a query.
-func (p *Planner) command(n plan.Node) Command {
-	for _, strategy := range p.config.Strategies {
-		if command := strategy.Plan(n); command != nil {
-			return command
-		}
-	}
-	return nil
 }
 
 func (p *Planner) isQuery(root plan.Node) bool {

@@ -21,8 +21,13 @@ import (
 // execution is one statement on its way from an analyzed plan to rows.
 type execution struct {
 	*Planner
-	session Session
-	scope   eval.Scope
+	session   Session
+	scope     eval.Scope
+	statement *Statement
+	args      []types.Datum
+	trace     *ruleTrace
+	// dry says that the statement is only planned, and so may run no command.
+	dry bool
 }
 
 // Execute starts a statement. binary has the format of each column, and nil means text.
@@ -50,13 +55,8 @@ func (p *Planner) execute(ctx context.Context, s Session, stmt *Statement, args 
 		}
 	}()
 	defer sqlerr.Recover(&err, "execution")
-	x := execution{Planner: p, session: s, scope: eval.Scope{Context: ctx, Env: s}}
-	root := plan.TransformExprs(stmt.root, func(e plan.Expr) plan.Expr {
-		if param, ok := e.(*plan.Param); ok {
-			return &plan.Const{Value: args[param.Number-1], T: stmt.Params[param.Number-1]}
-		}
-		return e
-	})
+	x := execution{Planner: p, session: s, scope: eval.Scope{Context: ctx, Env: s}, statement: stmt, args: args}
+	root := stmt.withArguments(stmt.root, args)
 	if command := x.commandFor(root); command != nil {
 		outcome, err := command(ctx, s, x)
 		if err != nil {
@@ -126,12 +126,17 @@ func (x execution) optimize(root plan.Node) (plan.Node, error) {
 	for _, rule := range (&optimizer.Optimizer{Scope: x.scope, Functions: x.config.Functions}).Rules() {
 		builtin = append(builtin, Rule{Name: rule.Name, Apply: func(_ context.Context, _ Session, n plan.Node) (plan.Node, error) { return rule.Apply(n) }})
 	}
+	builtin = x.trace.watch("optimizer", builtin...)
+	root, err := x.runCommands(root)
+	if err != nil {
+		return nil, err
+	}
 	optimized, _, err := once(ctx, x.session, builtin, root)
 	if err != nil {
 		return nil, err
 	}
 	// Injected rules see conditions next to their tables, and what they write is tidied in turn.
-	if root, err = untilSettled(ctx, x.session, x.config.Rules.Optimizer, optimized); err == nil && root != optimized {
+	if root, err = untilSettled(ctx, x.session, x.trace.watch("optimizer", x.config.Rules.Optimizer...), optimized); err == nil && root != optimized {
 		root, _, err = once(ctx, x.session, builtin, root)
 	}
 	return root, err

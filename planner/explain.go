@@ -19,6 +19,7 @@ import (
 func (x execution) explain(n *plan.Explain) (Outcome, error) {
 	var lines []string
 	var err error
+	x.trace, x.dry = x.statement.trace.clone(), !n.Analyze && !n.Verify
 	switch command, _ := n.Input.(*ddl.Command); {
 	case command != nil && command.Query != nil && !n.Analyze && !n.Verify:
 		lines, err = x.explainInput(command.Query, "  ", n.Verbose)
@@ -28,7 +29,10 @@ func (x execution) explain(n *plan.Explain) (Outcome, error) {
 	case plan.ModifyOf(n.Input) != nil:
 		lines, err = x.explainWrite(n)
 	default:
-		err = sqlerr.Unsupported("EXPLAIN of this statement")
+		lines, err = x.explainCommand(n)
+	}
+	if x.trace != nil {
+		lines = append(lines, x.trace.lines(n.Parsing)...)
 	}
 	outcome := Outcome{Tag: "EXPLAIN"}
 	for _, line := range lines {
@@ -69,6 +73,7 @@ type digest struct {
 
 // verify runs a query with pushdown on and off, and reports whether the rows agree.
 func (x execution) verify(query plan.Node) []string {
+	x.trace = nil
 	on, onErr := x.digest(query, true)
 	off, offErr := x.digest(query, false)
 	describe := func(d digest, err error) string {

@@ -28,6 +28,26 @@ func (s *Statement) Definition() ddl.Statement {
 	return nil
 }
 
+// ListedTypes returns the parameter types to declare for the statement of a PREPARE.
+func (p *Planner) ListedTypes(ctx context.Context, s Session, prepare *plan.Prepare) ([]types.OID, error) {
+	if prepare.Parameters == nil {
+		return []types.OID{}, nil
+	}
+	binder := p.newBinder(ctx, s, s)
+	_, err := binder.Bind(prepare.Parameters)
+	return binder.Params, err
+}
+
+// withArguments puts values in the place of the statement's parameters, in a plan that is part of it.
+func (s *Statement) withArguments(n plan.Node, args []types.Datum) plan.Node {
+	return plan.TransformExprs(n, func(e plan.Expr) plan.Expr {
+		if param, ok := e.(*plan.Param); ok {
+			return &plan.Const{Value: args[param.Number-1], T: s.Params[param.Number-1]}
+		}
+		return e
+	})
+}
+
 // Arguments computes the values that an EXECUTE gives parameters of these types.
 func (p *Planner) Arguments(ctx context.Context, s Session, execute *plan.Execute, params []types.Type) (_ []types.Datum, err error) {
 	defer sqlerr.Recover(&err, "execution")

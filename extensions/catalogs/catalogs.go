@@ -3,6 +3,7 @@ package catalogs
 
 import (
 	"context"
+	"strings"
 
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/planner"
@@ -18,7 +19,11 @@ type extension struct{}
 func (extension) Name() string { return "catalogs" }
 
 func (extension) Install(hooks *extensions.Hooks) error {
-	hooks.Parser(newParser)
+	var claims []string
+	for _, rule := range grammar {
+		claims = append(claims, strings.Join(rule.keywords, " "))
+	}
+	hooks.Parser(newParser, claims...)
 	hooks.Strategy("catalog statements", func(n plan.Node) extensions.Command {
 		if s, ok := n.(interface{ command() extensions.Command }); ok {
 			return s.command()

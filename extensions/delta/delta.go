@@ -24,7 +24,8 @@ func (extension) Install(h *extensions.Hooks) error {
 	h.CatalogType(tables.lake.Type())
 	h.TableProvider(catalog.TableProvider{Name: delta.TypeName, Open: tables.open})
 	h.CatalogExtension(tables.begin)
-	h.Parser(newParser)
+	h.Parser(newParser, "vacuum", "describe detail", "describe history", "desc detail", "desc history",
+		"generate", "convert to delta", "restore", "optimize")
 	h.ResolutionRule("delta path", resolvePath)
 	h.PostHocRule("delta vacuum", claimVacuum)
 	h.CheckRule("delta", check)

@@ -35,6 +35,41 @@ func Each(reader Reader, columns []types.Type, visit func(row []types.Datum) err
 	}
 }
 
+// FromRows returns a reader of some columns of rows that are in memory, such as for a plugin's Scan.
+// columns are the types of a whole row.
+func FromRows(columns []types.Type, rows [][]types.Datum, ordinals []int) Reader {
+	r := &rowReader{rows: rows, ordinals: ordinals}
+	for _, ordinal := range ordinals {
+		r.columns = append(r.columns, columns[ordinal])
+	}
+	return r
+}
+
+type rowReader struct {
+	columns  []types.Type
+	rows     [][]types.Datum
+	ordinals []int
+}
+
+func (r *rowReader) Next() (arrow.RecordBatch, error) {
+	if len(r.rows) == 0 {
+		return nil, io.EOF
+	}
+	builder, picked, count := NewBuilder(r.columns), make([]types.Datum, len(r.ordinals)), min(len(r.rows), Rows)
+	for _, row := range r.rows[:count] {
+		for i, ordinal := range r.ordinals {
+			picked[i] = row[ordinal]
+		}
+		if err := builder.Append(picked); err != nil {
+			return nil, err
+		}
+	}
+	r.rows = r.rows[count:]
+	return builder.Finish(), nil
+}
+
+func (r *rowReader) Close() {}
+
 // Size returns the bytes in a batch's buffers.
 func Size(rows arrow.RecordBatch) (bytes int64) {
 	for _, column := range rows.Columns() {

@@ -17,6 +17,8 @@ type Statement struct {
 	Offset int
 	// asOf is set only at the end of the chain, once its clauses are cut out of Text.
 	asOf *map[int32]plan.AsOf
+	// trace is set for a statement that stands inside another.
+	trace *trace
 }
 
 // Parser parses one statement. It is called from many sessions at once.
@@ -24,15 +26,6 @@ type Parser func(Statement) (plan.Node, error)
 
 // Builder makes a parser that takes its own statements and hands the rest to next, as they are or rewritten.
 type Builder func(next Parser) Parser
-
-// Chain stacks parsers on PostgreSQL's grammar. The last one sees a statement first.
-func Chain(builders ...Builder) Parser {
-	parse := Parser(parsePostgres)
-	for _, build := range builders {
-		parse = build(parse)
-	}
-	return parse
-}
 
 // Split cuts a message into its statements, and leaves out the empty ones. It judges only the encoding:
 // a malformed token stays in its statement, for a parser to report.

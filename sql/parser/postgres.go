@@ -123,7 +123,7 @@ func explainNode(s Statement, explain *pg_query.ExplainStmt) (plan.Node, error) 
 	}
 	var ignored bool
 	switches := map[string]*bool{
-		"analyze": &node.Analyze, "verbose": &node.Verbose, "verify": &node.Verify,
+		"analyze": &node.Analyze, "verbose": &node.Verbose, "verify": &node.Verify, "rules": &node.Rules,
 		"costs": &ignored, "timing": &ignored, "summary": &ignored, "buffers": &ignored,
 	}
 	for _, item := range explain.Options {

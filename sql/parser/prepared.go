@@ -19,16 +19,19 @@ func executeNode(s Statement, statement *pg_query.Node) *plan.Execute {
 	}
 	node := &plan.Execute{Name: execute.Name, Arguments: &plan.Unbound{Tree: statement, Text: s.Text, Offset: s.Offset}}
 	if create != nil {
-		node.Around = func(prepared plan.Node) (plan.Node, error) { return createFrom(create, prepared) }
+		node.Around = func(prepared plan.Node) (plan.Node, error) { return createFrom(s, create, prepared) }
 	}
 	return node
 }
 
-func createFrom(create *pg_query.CreateTableAsStmt, prepared plan.Node) (plan.Node, error) {
+func createFrom(s Statement, create *pg_query.CreateTableAsStmt, prepared plan.Node) (plan.Node, error) {
 	var query *pg_query.Node
 	inner, ordinary := prepared.(*plan.Unbound)
 	if ordinary {
 		query = inner.Tree.(*pg_query.Node)
+	} else if canNest(prepared) {
+		inner = &plan.Unbound{Text: s.Text, Offset: s.Offset, Query: prepared}
+		query = &pg_query.Node{Node: &pg_query.Node_SelectStmt{SelectStmt: &pg_query.SelectStmt{}}}
 	}
 	if prepare := query.GetPrepareStmt(); prepare != nil {
 		query = prepare.Query
@@ -52,7 +55,7 @@ func explained(execute plan.Execute, explain *plan.Explain) *plan.Execute {
 				return nil, err
 			}
 		}
-		if _, ordinary := prepared.(*plan.Unbound); !ordinary {
+		if !canNest(prepared) {
 			return nil, sqlerr.Unsupported("EXPLAIN of this statement")
 		}
 		return explain.WithChildren([]plan.Node{prepared}), nil

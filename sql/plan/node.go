@@ -3,6 +3,7 @@ package plan
 
 import (
 	"context"
+	"time"
 
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -45,6 +46,8 @@ type Unbound struct {
 	Offset int
 	// AsOf has the clauses that were cut out of Text, by the offset of the name that each followed.
 	AsOf map[int32]AsOf
+	// Query, if set, is an extension's statement that stands for the query of DECLARE, COPY or CREATE TABLE AS.
+	Query Node
 }
 
 // WithChildren returns n.
@@ -52,8 +55,17 @@ func (n *Unbound) WithChildren([]Node) Node { return n }
 
 // Explain is EXPLAIN.
 type Explain struct {
-	Input                    Node
-	Analyze, Verbose, Verify bool
+	Input                           Node
+	Analyze, Verbose, Verify, Rules bool
+	Parsing                         Parsing
+}
+
+// Parsing says how a statement was parsed. Parsers go by the names of their extensions.
+type Parsing struct {
+	// Parser made the node, from text that Rewriters had changed.
+	Parser    string
+	Rewriters []string
+	Time      time.Duration
 }
 
 // Columns returns the one column of text.

@@ -123,6 +123,8 @@ type Prepare struct {
 	Leaf
 	Name      string
 	Statement Node
+	// Parameters lists the types instead, if an extension had a part in Statement.
+	Parameters *Unbound
 }
 
 // WithChildren returns n.

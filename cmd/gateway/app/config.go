@@ -24,9 +24,10 @@ type config struct {
 	file  string
 	lines keyLines
 	// extensions is nil if the file does not choose.
-	extensions     []string
-	defaultCatalog string
-	catalogs       []catalog.Definition
+	extensions       []string
+	extensionOptions map[string]map[string]string
+	defaultCatalog   string
+	catalogs         []catalog.Definition
 }
 
 // readConfig reads a file or, if none is named, the default one if that exists.
@@ -50,6 +51,7 @@ func readConfig(file string) (*config, error) {
 	c.lines = findKeyLines(data)
 	readers := map[string]func(any) error{
 		"extensions": c.readExtensions, "default_catalog": c.readDefaultCatalog, "catalogs": c.readCatalogs,
+		optionsKey: c.readExtensionOptions,
 	}
 	for _, key := range slices.Sorted(maps.Keys(document)) {
 		read, known := readers[key]

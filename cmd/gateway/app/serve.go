@@ -14,7 +14,6 @@ import (
 	"github.com/pgweir/pgweir/connectors/postgres"
 	"github.com/pgweir/pgweir/connectors/sqlite"
 	"github.com/pgweir/pgweir/connectors/warehouse"
-	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/pgwire"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/function/builtin"
@@ -45,11 +44,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	if err != nil {
 		return err
 	}
-	chosen, err := extensions.Choose(p.available, c.extensions)
-	if err != nil {
-		return c.fault(err, "extensions")
-	}
-	hooks, err := extensions.Install(chosen, o.dataDir)
+	chosen, err := c.choose(p.available)
 	if err != nil {
 		return err
 	}
@@ -60,6 +55,13 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	defer func() { err = errors.Join(err, state.Close()) }()
+	kinds, functions := []catalog.Type{postgres.Type(), sqlite.Type()}, builtin.Registry()
+	system.Register(functions)
+	hooks, err := p.install(chosen, o, c, kinds, functions)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, hooks.Close()) }()
 	auth, err := p.loadAuth(o, state)
 	if err != nil {
 		return err
@@ -71,7 +73,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	}
 	catalogs, err := catalog.NewManager(catalog.ManagerConfig{
 		Store: state, Log: p.log, Builtin: builtin, System: system.Find,
-		Types:     append([]catalog.Type{postgres.Type(), sqlite.Type()}, hooks.CatalogTypes...),
+		Types:     append(kinds, hooks.CatalogTypes...),
 		Providers: hooks.TableProviders, Extensions: hooks.CatalogExtensions,
 	})
 	if err != nil {
@@ -91,7 +93,10 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	defer described.Close()
-	queries, err := p.newPlanner(o, hooks, described, spillDir)
+	queries, err := planner.New(planner.Config{
+		Functions: functions, Rules: hooks.Rules, Strategies: hooks.Strategies, System: described,
+		MemoryLimit: o.memoryLimit, SpillDir: spillDir,
+	})
 	if err != nil {
 		return err
 	}
@@ -112,20 +117,6 @@ func listenAddress(o *options) (*net.TCPAddr, error) {
 		return nil, fmt.Errorf("trust authentication is for loopback addresses only, and %s is not one", o.listen)
 	}
 	return address, nil
-}
-
-func (p *program) newPlanner(o *options, hooks *extensions.Set, described *system.Catalogs, spillDir string) (*planner.Planner, error) {
-	functions := builtin.Registry()
-	system.Register(functions)
-	for _, f := range hooks.Functions {
-		if replaced := functions.Add(f); replaced != nil && replaced.Implemented() {
-			p.log.Info("an extension replaces a function", "function", f.Signature())
-		}
-	}
-	return planner.New(planner.Config{
-		Functions: functions, Rules: hooks.Rules, Strategies: hooks.Strategies, System: described,
-		MemoryLimit: o.memoryLimit, SpillDir: spillDir,
-	})
 }
 
 func (p *program) listen(ctx context.Context, server *pgwire.Server, address *net.TCPAddr, ready func(*net.TCPAddr) error) error {

@@ -61,7 +61,11 @@ func (s *Session) reanalyze(e *env, statement *prepared) (analyzed, error) {
 }
 
 func (s *Session) prepareStatement(e *env, n *plan.Prepare) (string, error) {
-	a, err := s.analyze(e, n.Statement, []types.OID{})
+	declared, err := s.shared.Planner.ListedTypes(e.ctx, e, n)
+	if err != nil {
+		return "", err
+	}
+	a, err := s.analyze(e, n.Statement, declared)
 	if err != nil {
 		return "", err
 	}

@@ -60,6 +60,8 @@ type Binder struct {
 	// asOf has the AS OF clauses of text, and asOfTaken those that have found their tables.
 	asOf      map[int32]plan.AsOf
 	asOfTaken map[int32]bool
+	// source, if set, is bound already, and stands for the query of COPY or CREATE TABLE AS.
+	source plan.Node
 	// recording is set while SQL is bound that is going to be stored, and expanding while a view's is.
 	recording *recording
 	expanding *ddl.StoredQuery
@@ -75,12 +77,28 @@ type failure struct{ err error }
 func (b *Binder) Bind(unbound *plan.Unbound) (bound plan.Node, err error) {
 	b.asOf, b.asOfTaken = unbound.AsOf, map[int32]bool{}
 	if err = b.binding(unbound.Text, func(root *scope) {
-		bound = root.statement(unbound.Tree.(*pg.Node))
+		tree := unbound.Tree.(*pg.Node)
+		if b.source = unbound.Query; b.source != nil && tree.GetSelectStmt() != nil {
+			bound = b.source
+			return
+		}
+		bound = root.statement(tree)
 		root.checkAsOf()
 	}); err == nil {
 		return bound, nil
 	}
 	return nil, shifted(err, unbound.Offset)
+}
+
+// NewColumn returns a column whose id no other of the statement has.
+func (b *Binder) NewColumn(name string, t types.Type) plan.Column { return b.names.Column(name, t) }
+
+// sourceQuery binds the query of COPY or CREATE TABLE AS.
+func (s *scope) sourceQuery(node *pg.Node) plan.Node {
+	if s.source != nil {
+		return s.source
+	}
+	return s.subquery(node)
 }
 
 // shifted moves an error's position from a piece of SQL to the statement that it starts in at offset.

@@ -20,7 +20,7 @@ func (s *scope) copy(stmt *pg.CopyStmt) plan.Node {
 	case stmt.WhereClause != nil:
 		refuse(stmt.WhereClause, "COPY FROM with WHERE")
 	case stmt.Query != nil:
-		query := s.subquery(stmt.Query)
+		query := s.sourceQuery(stmt.Query)
 		return &plan.CopyOut{Input: query, Format: copyFormat(stmt, query.Columns())}
 	}
 	if view, ok := s.table(relationName(stmt.Relation), -1).(catalog.Stored); ok && view.Kind() != ddl.Table {

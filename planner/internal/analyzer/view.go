@@ -184,7 +184,7 @@ func (s *scope) createAs(stmt *pg.CreateTableAsStmt) *ddl.Command {
 		}
 		command.Tag = "CREATE MATERIALIZED VIEW"
 	} else {
-		command.Query = s.subquery(stmt.Query)
+		command.Query = s.sourceQuery(stmt.Query)
 	}
 	target := ddl.Target{Name: s.place(into.Rel, false)}
 	if s.skipsExisting(command, target.Name, stmt.IfNotExists) {
