@@ -40,7 +40,7 @@ func (h *Hooks) Parser(build parser.Builder, claims ...string) {
 	if len(listed) == 0 {
 		h.note("parser")
 	} else {
-		h.note("parser (" + strings.Join(listed, " | ") + ")")
+		h.note("parser (" + strings.Join(listed, ", ") + ")")
 	}
 	h.set.Parsers = append(h.set.Parsers, parser.Link{Name: h.info.Name, Build: build})
 }

@@ -42,6 +42,6 @@ func (h *Hooks) DefinitionListener(listen func(ctx context.Context, s Session, s
 
 // Access supplies the roles and privileges that a statement sees in the system catalogs. It replaces an earlier one.
 func (h *Hooks) Access(open func(s Session) (system.Access, error)) {
-	h.note("access")
+	h.own("access")
 	h.set.Access = func(s system.Session) (system.Access, error) { return open(s.(Session)) }
 }

@@ -24,7 +24,8 @@ func TestCatalogStatements(t *testing.T) {
 	other.Expect("show tables from app.main", "t\nu")
 	other.Expect("show tables in app like 'u'", "u")
 	other.Expect("describe app.t", "id|bigint|NO\nlabel|text|YES")
-	if listed := other.Exec("show extensions"); !strings.HasPrefix(listed, "catalogs|parser, strategy catalog statements\ndelta|") {
+	if listed := other.Exec("show extensions"); !strings.HasPrefix(listed, "catalogs|parser (CREATE CATALOG, ") ||
+		!strings.Contains(listed, "SET CATALOG), strategy catalog statements\ndelta|") {
 		t.Errorf("show extensions: got %s", listed)
 	}
 
