@@ -21,7 +21,8 @@ func (extension) Name() string { return "access" }
 
 func (extension) Install(hooks *extensions.Hooks) error {
 	state := hooks.State()
-	hooks.Parser(newParser)
+	hooks.Parser(newParser, "create role", "create user", "create group", "alter role", "alter user", "alter group",
+		"drop role", "drop user", "drop group", "drop owned", "grant", "revoke")
 	hooks.Strategy("roles and grants", func(n plan.Node) extensions.Command {
 		node, ok := n.(*statement)
 		if !ok {

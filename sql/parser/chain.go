@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"strings"
 	"time"
 
 	"github.com/pgweir/pgweir/sql/plan"
@@ -45,8 +46,15 @@ func traced(name string, parse Parser) Parser {
 		}
 		t.asked, t.text = name, s.Text
 		node, err := parse(s)
-		if t.Parser == "" || node != t.node {
-			t.Parser, t.node = name, node
+		if t.Parser != "" && node == t.node {
+			return node, err
+		}
+		t.Parser, t.node = name, node
+		// Only the grammar makes these, so the parser has handed on a Statement of its own, which had no trace.
+		if unbound, ok := node.(*plan.Unbound); ok && name != grammarName {
+			if t.Parser = grammarName; unbound.Text != strings.TrimSuffix(s.Text, ";") {
+				t.Rewriters = append(t.Rewriters, name)
+			}
 		}
 		return node, err
 	}

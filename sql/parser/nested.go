@@ -55,7 +55,7 @@ func (c chain) parseNest(n nest, depth int, whole func() (plan.Node, error)) (pl
 	inner, parsing, innerErr := c.follow(n.inner(), depth-1)
 	var node plan.Node
 	var err error
-	if parsing.Parser == grammarName && len(parsing.Rewriters) == 0 {
+	if parsing.Parser == grammarName && len(parsing.Rewriters) == 0 || innerErr == nil && isOutermost(inner) {
 		node, err = whole()
 	} else if shell, shellErr := parsePostgres(n.around(placeholder)); shellErr != nil || innerErr != nil {
 		if node, err = whole(); err != nil && shellErr == nil {
@@ -129,13 +129,22 @@ func (n nest) splice(query *plan.Unbound) (plan.Node, error) {
 // canNest is false for what the session runs by itself, and for a secret, which the outer text would give away.
 func canNest(n plan.Node) bool {
 	switch n.(type) {
-	case nil, interface{ Redacted() string }, *plan.Explain,
-		*plan.SetSetting, *plan.ResetSettings, *plan.ShowSetting, *plan.Discard, *plan.Unlisten,
-		*plan.Begin, *plan.SetTransaction, *plan.EndTransaction, *plan.Savepoint,
-		*plan.Prepare, *plan.Execute, *plan.Deallocate, *plan.DeclareCursor, *plan.Fetch, *plan.ClosePortal:
+	case nil, interface{ Redacted() string }, *plan.Execute, *plan.DeclareCursor:
 		return false
 	}
-	return true
+	return !isOutermost(n)
+}
+
+// isOutermost reports whether a node is one of the grammar's that stands inside no other.
+func isOutermost(n plan.Node) bool {
+	switch n.(type) {
+	case *plan.Explain,
+		*plan.SetSetting, *plan.ResetSettings, *plan.ShowSetting, *plan.Discard, *plan.Unlisten,
+		*plan.Begin, *plan.SetTransaction, *plan.EndTransaction, *plan.Savepoint,
+		*plan.Prepare, *plan.Deallocate, *plan.Fetch, *plan.ClosePortal:
+		return true
+	}
+	return false
 }
 
 // findControlled finds the statement inside EXPLAIN, PREPARE or DECLARE.

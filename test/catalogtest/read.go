@@ -127,8 +127,8 @@ func (s *subject) checkLifeCycle() {
 func (s *subject) checkTimeTravel() {
 	query := s.on(s.name(), "SELECT count(*) FROM {t} VERSION AS OF 987654321")
 	if !s.can(TimeTravel) {
-		s.ExpectError(query, "0A000")
-	} else if failure := s.ExpectError(query, ""); failure.Code == "0A000" || failure.Code == "XX000" {
+		s.ExpectError(query, "42601")
+	} else if failure := s.ExpectError(query, ""); failure.Code == "42601" || failure.Code == "XX000" {
 		s.t.Errorf("a version that the table never had must be an error of its own, not %v", &failure)
 	}
 }

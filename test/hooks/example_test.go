@@ -262,7 +262,7 @@ func Example_stateAndDefinitionListener() {
 type readers struct{}
 
 func (readers) Roles() []system.Role {
-	return []system.Role{{OID: 10, Name: "postgres", Superuser: true}, {OID: 20000, Name: "ann"}}
+	return []system.Role{system.FirstSuperuser(), {OID: 20000, Name: "ann"}}
 }
 func (readers) Grants(system.Object) []system.Grant { return nil }
 func (readers) Allows(role string, _ system.Object, privilege string, _ bool) bool {

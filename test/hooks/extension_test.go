@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -64,6 +65,9 @@ func (probe) Install(h *extensions.Hooks) error {
 		},
 	})
 	h.StatementListener(func(e extensions.Event) {
+		if os.Getenv(asGateway) == "" { // it would print into the test's own output
+			return
+		}
 		fmt.Printf("heard %s@%s %q tag=%q rows=%d failed=%t\n", e.User, e.Catalog, e.Text, e.Tag, e.Rows, e.Err != nil)
 	})
 	return nil

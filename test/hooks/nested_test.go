@@ -72,7 +72,7 @@ func TestEveryOrder(t *testing.T) {
 			conn.Exec("create catalog lake " + connection("delta", "url", "file://"+root))
 			conn.Exec("use lake; create table history as select 1 as n")
 			conn.Exec("update history set n = 2")
-			conn.Expect("select n from delta.`"+root+"/history` version as of 0", "1")
+			conn.Expect("select n from delta.`"+root+"/public/history` version as of 0", "1")
 			requireText(t, conn.Exec("describe history"), "n|integer")
 			requireText(t, conn.Exec("describe history history"), "UPDATE")
 			conn.Exec("vacuum history")
@@ -236,5 +236,4 @@ func TestExplainRules(t *testing.T) {
 		}
 	}
 	requireText(t, conn.Exec("explain (rules) first t"), "Parser: postgresql", "Rewritten by: first")
-	t.Log(conn.Exec("explain (rules) select 1"), conn.Exec("explain (rules) select * from spelled.a where word > 'a' || 'b'"))
 }
