@@ -27,9 +27,9 @@ func requireText(t *testing.T, text string, parts ...string) {
 
 func TestBadConfigurationStopsTheStart(t *testing.T) {
 	for config, want := range map[string]string{
-		"\nextensions = ['exemple']":                        `toml:2: unknown extension "exemple"; this build has: example, probe`,
+		"\nextensions = ['absent']":                        `toml:2: unknown extension "absent"; this build has: example, probe`,
 		"extensions = ['example', 'example']":               `toml:1: extension "example" is listed twice`,
-		"\n[extension.exemple]":                             `toml:2: unknown extension "exemple"`,
+		"\n[extension.absent]":                             `toml:2: unknown extension "absent"`,
 		"[extension.example]\ngreeting = 'a'\ngreting = 1":  `toml:3: unknown option "greting" for extension "example"; its options are: greeting`,
 		"[extension.probe]\nx = 1":                          `toml:2: unknown option "x" for extension "probe"; it has no options`,
 		"[extension.example]\n\nGreeting = ''":              `toml:3: extension "example": invalid option "greeting": it must not be empty`,
