@@ -48,7 +48,8 @@ type Server struct {
 }
 
 // NewServer returns a server.
-func NewServer(config Config) (*Server, error) {
+func NewServer(config Config) (_ *Server, err error) {
+	defer sqlerr.Recover(&err, "building an extension's parser")
 	table, err := settings.NewTable(config.Extensions.Settings)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,9 @@
 package parser
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	pg_query "github.com/pganalyze/pg_query_go/v5"
 
@@ -51,23 +53,43 @@ func (c chain) parse(s Statement, depth int) (plan.Node, error) {
 }
 
 // parseNest leaves the statement to whole, unless an extension has a part in the inner one.
-func (c chain) parseNest(n nest, depth int, whole func() (plan.Node, error)) (plan.Node, error) {
+func (c chain) parseNest(n nest, depth int, whole func() (plan.Node, error)) (node plan.Node, err error) {
 	inner, parsing, innerErr := c.follow(n.inner(), depth-1)
-	var node plan.Node
-	var err error
-	if parsing.Parser == grammarName && len(parsing.Rewriters) == 0 || innerErr == nil && isOutermost(inner) {
+	untouched := parsing.Parser == grammarName && len(parsing.Rewriters) == 0
+	if untouched || isOutermost(inner) || n.isMisplaced() {
 		node, err = whole()
-	} else if shell, shellErr := parsePostgres(n.around(placeholder)); shellErr != nil || innerErr != nil {
-		if node, err = whole(); err != nil && shellErr == nil {
-			err = innerErr
-		}
-	} else if node, err = n.graft(shell, inner); err == nil && n.trace != nil {
+	} else if node, err = n.join(inner, innerErr, whole); n.trace != nil {
 		n.trace.Parsing = parsing
 	}
 	if explain, ok := node.(*plan.Explain); ok && err == nil {
 		told := *explain
 		told.Parsing = parsing
 		return &told, nil
+	}
+	return node, err
+}
+
+// isMisplaced reports whether the inner statement is one of PostgreSQL's that cannot stand there, as in EXPLAIN GRANT.
+// That stays a syntax error, though an extension may take the statement.
+func (n nest) isMisplaced() bool {
+	own, _ := parsePostgres(n.inner())
+	if _, ordinary := own.(*plan.Unbound); !ordinary {
+		return false
+	}
+	_, err := parsePostgres(n.Statement)
+	return err != nil
+}
+
+// join parses the outer statement, and puts the inner one in it. If either fails, some parser may yet take the whole.
+func (n nest) join(inner plan.Node, innerErr error, whole func() (plan.Node, error)) (plan.Node, error) {
+	// The padding keeps the positions of what follows.
+	shell, shellErr := parsePostgres(n.around(placeholder + strings.Repeat(" ", max(0, n.end-n.start-len(placeholder)))))
+	if shellErr == nil && innerErr == nil {
+		return n.graft(shell, inner)
+	}
+	node, err := whole()
+	if sqlerr.Is(err, sqlerr.SyntaxError) {
+		err = cmp.Or(shellErr, innerErr)
 	}
 	return node, err
 }

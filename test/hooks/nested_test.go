@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pgweir/pgweir/extensions"
@@ -12,6 +13,7 @@ import (
 	"github.com/pgweir/pgweir/extensions/catalogs"
 	"github.com/pgweir/pgweir/extensions/delta"
 	"github.com/pgweir/pgweir/extensions/example"
+	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -151,10 +153,52 @@ func TestInsideOtherStatements(t *testing.T) {
 	setup.ExpectError("copy (tally table spelled.secret) to stdout", "42501")
 	setup.ExpectError("create table made as use gateway", "42809")
 	setup.ExpectError("explain create catalog c type = inline connection = (csv = 'a int')", "0A000")
+	setup.ExpectError("prepare p as create role ann password 'marker'", "42601")
+	setup.ExpectError("explain analyze grant select on t to public", "42601")
 	setup.ExpectError(strings.Repeat("explain ", 100_000)+"greet me", "42601")
-	for query, position := range map[string]int32{"explain greet a b": 17, "select 1; copy (greet a b) to stdout": 25, "prepare p as tally select absent": 27} {
+	for query, position := range map[string]int32{
+		"explain (bogus) greet a": 10, "copy (greet anyone) to stdout now": 31,
+		"explain greet a b": 17, "select 1; copy (greet a b) to stdout": 25, "prepare p as tally select absent": 27,
+	} {
 		if failure := setup.ExpectError(query, "42"); failure.Position != position {
 			t.Errorf("%s: got the position %d", query, failure.Position)
+		}
+	}
+}
+
+func TestNestedCommandRunsOnce(t *testing.T) {
+	var runs atomic.Int64
+	counting := demo(func(h *extensions.Hooks) {
+		h.Parser(parseTally, "tally")
+		h.Strategy("tally", func(n plan.Node) extensions.Command {
+			if runTally(n) == nil {
+				return nil
+			}
+			return func(ctx context.Context, s extensions.Session, run plan.Runner) (planner.Outcome, error) {
+				runs.Add(1)
+				return runTally(n)(ctx, s, run)
+			}
+		})
+	})
+	server := harness.SharedPostgres(t)
+	conn := gatewaytest.Start(t, "", append(standard(), counting)...).Connect(t)
+	conn.Exec("create catalog pg " + connection("postgres", "url", server.URL(server.NewDatabase(t, "create table t as values (1), (2)"))))
+	for _, c := range []struct {
+		statement, rows string
+		runs            int64
+	}{
+		{"create table a as ?; table a", "2", 1},
+		{"create table b using delta as ?; table b", "2", 1},
+		{"create table pg.public.c as ?; table pg.c", "2", 1},
+		{"create table d as ? with no data; table d", "", 0},
+		{"create table if not exists a as ?; table a", "2", 0},
+		{"prepare p as ?; explain execute p; explain create table e as ?; select 1", "1", 0},
+		{"explain analyze ?; select 1", "1", 1},
+		{"declare c cursor for ?; fetch c; fetch first from c", "2", 1},
+	} {
+		runs.Store(0)
+		if conn.Expect(strings.ReplaceAll(c.statement, "?", "tally table pg.t"), c.rows); runs.Load() != c.runs {
+			t.Errorf("%s ran the command %d times", c.statement, runs.Load())
 		}
 	}
 }

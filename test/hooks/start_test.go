@@ -27,9 +27,9 @@ func requireText(t *testing.T, text string, parts ...string) {
 
 func TestBadConfigurationStopsTheStart(t *testing.T) {
 	for config, want := range map[string]string{
-		"\nextensions = ['absent']":                        `toml:2: unknown extension "absent"; this build has: example, probe`,
+		"\nextensions = ['absent']":                         `toml:2: unknown extension "absent"; this build has: example, probe`,
 		"extensions = ['example', 'example']":               `toml:1: extension "example" is listed twice`,
-		"\n[extension.absent]":                             `toml:2: unknown extension "absent"`,
+		"\n[extension.absent]":                              `toml:2: unknown extension "absent"`,
 		"[extension.example]\ngreeting = 'a'\ngreting = 1":  `toml:3: unknown option "greting" for extension "example"; its options are: greeting`,
 		"[extension.probe]\nx = 1":                          `toml:2: unknown option "x" for extension "probe"; it has no options`,
 		"[extension.example]\n\nGreeting = ''":              `toml:3: extension "example": invalid option "greeting": it must not be empty`,
@@ -43,6 +43,10 @@ func TestBadConfigurationStopsTheStart(t *testing.T) {
 		} else {
 			requireText(t, err.Error(), want)
 		}
+	}
+	unbuilt := demo(func(h *extensions.Hooks) { h.Parser(func(parser.Parser) parser.Parser { panic("as asked") }) })
+	if _, err := gatewaytest.Launch("", unbuilt); err == nil || !strings.Contains(err.Error(), "parser failed: as asked") {
+		t.Errorf("a parser that cannot be built gave %v", err)
 	}
 	// One that is left out may keep its options.
 	gatewaytest.Start(t, "extensions = []\n[extension.example]\ngreeting = ''", example.Extension()).Connect(t).ExpectError("greet me", "42601")

@@ -81,11 +81,11 @@ func mulSmall(a, b int64) (int64, bool) {
 	return a * b, high == 0 && low <= math.MaxInt64
 }
 
-// Div returns v / w, rounded to the scale that QuotientScale picks.
-func (v Value) Div(w Value) (Value, error) { return v.DivScale(w, QuotientScale(v, w)) }
+// Div returns v / w, rounded to the scale that quotientScale picks.
+func (v Value) Div(w Value) (Value, error) { return v.divScale(w, quotientScale(v, w)) }
 
-// QuotientScale returns the scale of v / w: at least 16 significant digits, and no less than either's scale.
-func QuotientScale(v, w Value) int {
+// quotientScale returns the scale of v / w: at least 16 significant digits, and no less than either's scale.
+func quotientScale(v, w Value) int {
 	vWeight, vLead := v.leadingGroups(1)
 	wWeight, wLead := w.leadingGroups(1)
 	weight := vWeight - wWeight
@@ -100,8 +100,8 @@ func inexactScale(exponent, a, b int) int {
 	return min(max(minSignificant-exponent, a, b), maxInexactScale)
 }
 
-// DivScale returns v / w, rounded to a scale that is not negative.
-func (v Value) DivScale(w Value, scale int) (Value, error) { return v.divide(w, scale, halfAway) }
+// divScale returns v / w, rounded to a scale that is not negative.
+func (v Value) divScale(w Value, scale int) (Value, error) { return v.divide(w, scale, halfAway) }
 
 // DivTrunc returns the whole part of v / w.
 func (v Value) DivTrunc(w Value) (Value, error) { return v.divide(w, 0, towardZero) }

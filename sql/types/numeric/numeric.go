@@ -90,8 +90,8 @@ func (v Value) IsFinite() bool { return v.form == finite }
 // IsZero reports whether v is 0 at any scale.
 func (v Value) IsZero() bool { return v.isSmall() && v.small == 0 }
 
-// IsWhole reports whether v is finite and has no fraction.
-func (v Value) IsWhole() bool { return v.IsFinite() && v.MinScale() == 0 }
+// isWhole reports whether v is finite and has no fraction.
+func (v Value) isWhole() bool { return v.IsFinite() && v.MinScale() == 0 }
 
 func (v Value) isSmall() bool { return v.form == finite && v.large == nil }
 

@@ -111,7 +111,7 @@ func (v Value) Log(base Value) (Value, error) {
 	own, ofBase := v.lnExponent(), base.lnExponent()
 	scale := inexactScale(own-ofBase, v.Scale(), base.Scale())
 	significant := scale + own - ofBase + guardDigits
-	return v.lnScale(significant-own).DivScale(base.lnScale(significant-ofBase), scale)
+	return v.lnScale(significant-own).divScale(base.lnScale(significant-ofBase), scale)
 }
 
 // Pow returns v raised to a power.
@@ -123,12 +123,12 @@ func (v Value) Pow(power Value) (Value, error) {
 		return NaN(), nil
 	case v.IsZero() && power.Sign() < 0:
 		return Value{}, errPower("zero raised to a negative power is undefined")
-	case v.Sign() < 0 && power.IsFinite() && !power.IsWhole():
+	case v.Sign() < 0 && power.IsFinite() && !power.isWhole():
 		return Value{}, errPower("a negative number raised to a non-integer power yields a complex result")
 	case !v.IsFinite() || !power.IsFinite():
 		return v.powInfinite(power), nil
 	}
-	if n, ok := power.Int64(); ok && n == int64(int32(n)) && power.IsWhole() {
+	if n, ok := power.Int64(); ok && n == int64(int32(n)) && power.isWhole() {
 		return v.powInt(int(n), power.Scale())
 	}
 	if v.IsZero() {
@@ -209,7 +209,7 @@ func (v Value) powInt(n, powerScale int) (Value, error) {
 	if n >= 0 {
 		return result.Round(scale).Checked()
 	}
-	return FromInt(1).DivScale(result, scale)
+	return FromInt(1).divScale(result, scale)
 }
 
 // log10 is exact for powers of ten, where math.Log10 may fall just short and so change a scale.
