@@ -90,7 +90,7 @@ func TestTheExampleProject(t *testing.T) {
 	program := findDBT(t)
 	compare(t, func(t *testing.T, where placement) []string {
 		p, conn := newProject(t, program, where), where.server.Connect(t, where.database)
-		conn.Exec("drop role if exists reporter; create role reporter")
+		conn.Exec("create role reporter")
 		p.run("debug", "--connection")
 		p.run("build")
 		said := dump(conn)

@@ -27,7 +27,8 @@ type placement struct {
 
 // placements returns plain PostgreSQL, and then each way to use the gateway.
 func placements(t *testing.T) []placement {
-	pg, setup := harness.SharedPostgres(t), example(t, "setup.sql")
+	// A role belongs to the whole cluster, so tests cannot share one.
+	pg, setup := harness.StartPostgres(t, harness.PostgresOptions{}), example(t, "setup.sql")
 	plain := pg.NewDatabase(t, setup)
 	all := []placement{{name: "PostgreSQL", server: pg.Server, database: plain, sources: []*harness.Conn{pg.Connect(t, plain)}}}
 	for _, p := range []placement{

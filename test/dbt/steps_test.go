@@ -17,7 +17,7 @@ import (
 func TestStatementSequences(t *testing.T) {
 	compare(t, func(t *testing.T, p placement) (said []string) {
 		conn := p.server.Connect(t, p.database)
-		conn.Exec("drop role if exists reporter; create role reporter")
+		conn.Exec("create role reporter")
 		for round, mode := range []string{"first", "later", "later", "full"} {
 			if round == 1 {
 				p.changeSources(t)
