@@ -3,6 +3,8 @@ package catalog
 import (
 	"context"
 
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
 )
@@ -28,6 +30,21 @@ type PartReader interface {
 	batch.Reader
 	// Row returns the number, in the file, of the row after the last batch.
 	Row() int64
+}
+
+// DeleteFileTable is a FileTable that has to read to learn which rows are deleted, and so leaves DataFile.Deleted nil.
+type DeleteFileTable interface {
+	FileTable
+	// Deleted returns a shared bitmap, or nil.
+	Deleted(ctx context.Context, file *plan.DataFile) (*roaring64.Bitmap, error)
+}
+
+// DeletedRows returns the numbers of a file's rows that no longer count, or nil.
+func DeletedRows(ctx context.Context, table FileTable, file *plan.DataFile) (*roaring64.Bitmap, error) {
+	if late, ok := table.(DeleteFileTable); ok {
+		return late.Deleted(ctx, file)
+	}
+	return file.Deleted, nil
 }
 
 // VersionedTable is a table that keeps its earlier states, for VERSION AS OF and TIMESTAMP AS OF.

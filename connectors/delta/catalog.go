@@ -2,16 +2,13 @@ package delta
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 )
@@ -27,12 +24,11 @@ type plugin struct {
 	lake *Lake
 	name string
 	area
-	// sighted has the time.Time at which a storage.Path was last seen to be a table.
-	sighted sync.Map
+	tree opentable.Tree
 }
 
 func (p *plugin) Initialize(name string, options catalog.Options) (err error) {
-	p.name = name
+	p.name, p.tree.IsTable = name, deltalog.Exists
 	p.root, err = storage.Open(name, options)
 	return err
 }
@@ -51,7 +47,7 @@ func (p *plugin) Ping(ctx context.Context) error {
 
 func (p *plugin) Refresh() {
 	p.logs.Clear()
-	p.sighted.Clear()
+	p.tree.Forget()
 }
 
 // catalogTx is a Transaction whose tables have names.
@@ -78,53 +74,6 @@ func (p *plugin) Table(ctx context.Context, namespace, name string) (plan.Table,
 	return p.Begin(0).View().Table(ctx, namespace, name)
 }
 
-// survey sorts the visible folders in a folder into tables and others. A table that was seen within trusted is not
-// asked again, since each statement lists the schemas.
-func (p *plugin) survey(ctx context.Context, folder storage.Path, trusted time.Duration) (tables, others []string, _ error) {
-	entries, err := folder.List(ctx, "")
-	if err != nil {
-		return nil, nil, err
-	}
-	entries = slices.DeleteFunc(entries, func(e storage.Entry) bool { return !e.Folder || !isFolderName(e.Name) })
-	isTable, isFolder := make([]bool, len(entries)), make([]bool, len(entries))
-	var probes errgroup.Group
-	probes.SetLimit(16)
-	for i, e := range entries {
-		path := folder.Join(e.Name)
-		if seen, ok := p.sighted.Load(path); ok && time.Since(seen.(time.Time)) < trusted {
-			isTable[i] = true
-			continue
-		}
-		probes.Go(func() (err error) {
-			if isTable[i], err = deltalog.Exists(ctx, path); isTable[i] {
-				p.sighted.Store(path, time.Now())
-			} else {
-				p.sighted.Delete(path)
-			}
-			if isFolder[i] = path.OnDisk(); !isTable[i] && !isFolder[i] && err == nil { // some servers list folders that are gone
-				isFolder[i], err = path.Holds(ctx, "")
-			}
-			if path.OnDisk() && errors.Is(err, fs.ErrPermission) { // such as lost+found
-				isFolder[i], err = false, nil
-			}
-			return err
-		})
-	}
-	err = probes.Wait()
-	for i, e := range entries {
-		if isTable[i] {
-			tables = append(tables, e.Name)
-		} else if isFolder[i] {
-			others = append(others, e.Name)
-		}
-	}
-	return tables, others, err
-}
-
-func isFolderName(name string) bool {
-	return storage.IsName(name) && name[0] != '.' && name != deltalog.Folder
-}
-
 // view is the catalog as one statement sees it.
 type view struct {
 	plugin *plugin
@@ -139,7 +88,7 @@ func (*view) Close() {}
 
 func (v *view) Namespaces(ctx context.Context) ([]string, error) {
 	root, now := v.plugin.root, v.tx.now()
-	_, names, err := v.plugin.survey(ctx, root, 10*time.Second)
+	_, names, err := v.plugin.tree.Survey(ctx, root, 10*time.Second)
 	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(now.unmade, root.Join(name)) })
 	for _, folder := range now.made {
 		name, _ := folder.Below(root)
@@ -154,7 +103,7 @@ func (v *view) Namespaces(ctx context.Context) ([]string, error) {
 func (v *view) folders(namespace string) []storage.Path {
 	if root := v.plugin.root; namespace == publicSchema {
 		return []storage.Path{root.Join(namespace), root}
-	} else if isFolderName(namespace) {
+	} else if opentable.IsFolderName(namespace) {
 		return []storage.Path{root.Join(namespace)}
 	}
 	return nil
@@ -163,7 +112,7 @@ func (v *view) folders(namespace string) []storage.Path {
 func (v *view) Tables(ctx context.Context, namespace string) (all []string, _ error) {
 	now := v.tx.now()
 	for _, folder := range v.folders(namespace) {
-		names, _, err := v.plugin.survey(ctx, folder, 0)
+		names, _, err := v.plugin.tree.Survey(ctx, folder, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -201,7 +150,7 @@ func (v *view) byPath(ctx context.Context, url string) (*Table, error) {
 
 // find returns nil if there is no such table. With an error it returns the table that could not be read.
 func (v *view) find(ctx context.Context, name plan.TableName) (*Table, error) {
-	if !isFolderName(name.Table) {
+	if !opentable.IsFolderName(name.Table) {
 		return nil, nil
 	}
 	for _, folder := range v.folders(name.Namespace) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -20,7 +21,7 @@ const maxAttempts = 1000
 // commit writes a draft as the table's next version.
 func (tx *Transaction) commit(ctx context.Context, d *draft) error {
 	t := tx.target
-	if err := acquire(ctx, t.writers.committing, 0); err != nil {
+	if err := opentable.Acquire(ctx, t.writers.committing, 0); err != nil {
 		return err
 	}
 	defer func() { <-t.writers.committing }()
@@ -44,7 +45,7 @@ func (tx *Transaction) commit(ctx context.Context, d *draft) error {
 			t.keep(d)
 		}
 		if err != nil {
-			return unknownOutcome(err)
+			return opentable.UnknownOutcome(err)
 		} else if won {
 			followUp(lasting, log, latest, d)
 			return nil
@@ -52,13 +53,6 @@ func (tx *Transaction) commit(ctx context.Context, d *draft) error {
 		time.Sleep(rand.N(time.Duration(min(attempt+1, 50)) * time.Millisecond))
 	}
 	return sqlerr.New(sqlerr.TRSerializationFailure, "could not commit to the Delta table %s: other writers were first %d times", d.base.Root, maxAttempts)
-}
-
-func unknownOutcome(err error) error {
-	if failure := sqlerr.From(err); failure.Code == sqlerr.ConnectionFailure {
-		return sqlerr.New(sqlerr.TransactionResolutionUnknown, "%s", failure.Message).WithHint("The commit may have succeeded. DESCRIBE HISTORY tells.")
-	}
-	return err
 }
 
 // keep spares the files of a draft from removal.

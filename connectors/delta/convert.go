@@ -125,7 +125,7 @@ func (v *conversion) partitionOf(relative string) (partition, error) {
 			return nil, mismatch
 		}
 		field := &tablefile.Field{Name: c.Name}
-		if field.Type, ok = deltalog.StoredAs(c.Type); !ok {
+		if field.Type, ok = tablefile.StoredAs(c.Type); !ok {
 			return nil, sqlerr.Unsupported("a partition column of type %s", c.Type)
 		}
 		stored, err := deltalog.ParsePartition(&field.Type, text)

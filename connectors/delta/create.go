@@ -213,7 +213,7 @@ func addColumn(work catalog.Work, m *deltalog.Metadata, c ddl.Column) error {
 		return err
 	}
 	if c.Type.Scalar().Equal(types.Of(types.Numeric)) {
-		work.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "column %q is stored as decimal(38,%d), and keeps no trailing zeros", c.Name, deltalog.UnconstrainedScale).
+		work.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "column %q is stored as decimal(38,%d), and keeps no trailing zeros", c.Name, tablefile.UnconstrainedScale).
 			WithHint("Give it a precision and a scale, as in numeric(20,2)."))
 	}
 	if c.Comment != "" {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -58,24 +59,11 @@ func (v *view) defineTable(ctx context.Context, work catalog.Work, statement ddl
 		return table.Define(ctx, work, statement)
 	}
 	rename, _ := statement.(*ddl.Rename)
-	return skip(work, rename != nil && rename.IfExists, sqlerr.New(sqlerr.UndefinedTable, "relation %q does not exist", name.Table))
-}
-
-// skip makes a notice of an error, for IF EXISTS or IF NOT EXISTS.
-func skip(work catalog.Work, allowed bool, err *sqlerr.Error) error {
-	if !allowed {
-		return err
-	}
-	code := sqlerr.SuccessfulCompletion
-	if err.Code == sqlerr.DuplicateSchema {
-		code = err.Code
-	}
-	work.Notice(sqlerr.New(code, "%s, skipping", err.Message))
-	return nil
+	return opentable.Skip(work, rename != nil && rename.IfExists, sqlerr.New(sqlerr.UndefinedTable, "relation %q does not exist", name.Table))
 }
 
 func checkFolderName(name string) error {
-	if !isFolderName(name) {
+	if !opentable.IsFolderName(name) {
 		return sqlerr.New(sqlerr.InvalidName, "%q cannot be the name of a folder", name).
 			WithDetail("The schemas and tables of a Delta catalog are folders. Their names have no slash, and do not start with a dot.")
 	}
@@ -87,13 +75,15 @@ func (v *view) createSchema(ctx context.Context, work catalog.Work, s *ddl.Creat
 	if err := checkFolderName(name); err != nil {
 		return err
 	}
-	v.plugin.sighted.Delete(folder)
+	v.plugin.tree.Forget()
 	if names, err := v.Namespaces(ctx); err != nil {
 		return err
 	} else if slices.Contains(names, name) {
-		return skip(work, s.IfNotExists, sqlerr.New(sqlerr.DuplicateSchema, "schema %q already exists", name))
+		return opentable.Skip(work, s.IfNotExists, sqlerr.New(sqlerr.DuplicateSchema, "schema %q already exists", name))
 	}
-	if _, isTable := v.plugin.sighted.Load(folder); isTable {
+	if isTable, err := deltalog.Exists(ctx, folder); err != nil {
+		return err
+	} else if isTable {
 		return sqlerr.New(sqlerr.DuplicateFile, "the folder %s is a table of the schema public", folder)
 	}
 	if !slices.Contains(v.tx.now().unmade, folder) {
@@ -138,7 +128,7 @@ func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop, name pl
 	table, err := v.find(ctx, name)
 	switch {
 	case table == nil:
-		return skip(work, s.IfExists, sqlerr.New(sqlerr.UndefinedTable, "table %q does not exist", name.Table))
+		return opentable.Skip(work, s.IfExists, sqlerr.New(sqlerr.UndefinedTable, "table %q does not exist", name.Table))
 	case s.Kind != ddl.Table:
 		return sqlerr.New(sqlerr.WrongObjectType, "%q is a table", name.Table).WithHint("Use DROP TABLE to remove a table.")
 	case err != nil && !sqlerr.Is(err, sqlerr.DataCorrupted) && !sqlerr.Is(err, sqlerr.FeatureNotSupported):
@@ -152,7 +142,7 @@ func (v *view) dropSchema(ctx context.Context, work catalog.Work, s *ddl.Drop, n
 	if names, err := v.Namespaces(ctx); err != nil {
 		return err
 	} else if !slices.Contains(names, name) {
-		return skip(work, s.IfExists, sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist", name))
+		return opentable.Skip(work, s.IfExists, sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist", name))
 	} else if name == publicSchema {
 		return sqlerr.Unsupported("dropping the schema public of a Delta catalog")
 	}
@@ -165,7 +155,7 @@ func (v *view) dropSchema(ctx context.Context, work catalog.Work, s *ddl.Drop, n
 	if len(tables) > 0 && !s.Cascade {
 		return inUse.WithDetail("table %s.%s depends on schema %[1]s", name, tables[0]).WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
 	}
-	if foreign, err := foreignEntry(ctx, folder); err != nil {
+	if foreign, err := opentable.ForeignEntry(ctx, folder, deltalog.Folder); err != nil {
 		return err
 	} else if foreign != "" {
 		return inUse.WithDetail("Its folder holds %s, which is no Delta table.", foreign)
@@ -175,23 +165,4 @@ func (v *view) dropSchema(ctx context.Context, work catalog.Work, s *ddl.Drop, n
 	}
 	v.tx.update(func(p *pending) { p.made, p.unmade = without(p.made, folder), with(p.unmade, folder) })
 	return nil
-}
-
-// foreignEntry names something in a schema's folder that is not the catalog's to delete, if there is any.
-func foreignEntry(ctx context.Context, folder storage.Path) (string, error) {
-	entries, err := folder.List(ctx, "")
-	for _, e := range entries {
-		if e.Name[0] == '.' {
-			continue
-		}
-		if ours, err := folder.Join(e.Name).Holds(ctx, deltalog.Folder); err != nil || !e.Folder {
-			return e.Name, err
-		} else if ours {
-			continue
-		}
-		if used, err := folder.Join(e.Name).Holds(ctx, ""); err != nil || used {
-			return e.Name, err
-		}
-	}
-	return "", err
 }

@@ -4,12 +4,12 @@ package delta
 import (
 	"context"
 	"sync"
-	"time"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/plan"
 )
 
 // TypeName is that of the catalog type.
@@ -32,6 +32,14 @@ func (l *Lake) Type() catalog.Type {
 
 // Begin starts a transaction on the tables of the local disk.
 func (l *Lake) Begin() *Transaction { return &Transaction{lake: l, area: l.disk} }
+
+// Reader opens tables that another catalog names, to read them.
+type Reader struct{ area area }
+
+// Open returns the table in a folder, which must not be changed. There need not be one: see Table.Exists.
+func (r *Reader) Open(ctx context.Context, name plan.TableName, root storage.Path) (*Table, error) {
+	return (&Transaction{area: &r.area}).open(ctx, name, root)
+}
 
 // area is the tables below one root.
 type area struct {
@@ -65,25 +73,5 @@ func (l *Lake) writersOf(root storage.Path) *writers {
 	return w.(*writers)
 }
 
-// acquire takes a lock. A timeout of 0 is no limit.
-func acquire(ctx context.Context, lock chan struct{}, timeout time.Duration) error {
-	var expired <-chan time.Time
-	if timeout > 0 {
-		expired = time.After(timeout)
-	}
-	select {
-	case lock <- struct{}{}:
-		return nil
-	case <-expired:
-		return sqlerr.New(sqlerr.LockNotAvailable, "canceling statement due to lock timeout")
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
 // Caller is the session that runs a command.
-type Caller interface {
-	User() string
-	// LockTimeout is the longest wait for a lock, or 0 for no limit.
-	LockTimeout() time.Duration
-}
+type Caller = opentable.Caller

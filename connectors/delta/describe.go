@@ -2,21 +2,14 @@ package delta
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
 )
 
-// Commit is one version in a table's history.
-type Commit struct {
-	Version int64
-	Time    time.Time
-	// Info is what its writer recorded, such as "operation".
-	Info map[string]json.RawMessage
-}
-
 // History returns the commits that the log still has, newest first. A negative limit is none.
-func (t *Table) History(ctx context.Context, limit int64) (commits []Commit, _ error) {
+func (t *Table) History(ctx context.Context, limit int64) (commits []opentable.Commit, _ error) {
 	if t.committed == nil {
 		return nil, nil
 	}
@@ -28,7 +21,7 @@ func (t *Table) History(ctx context.Context, limit int64) (commits []Commit, _ e
 		if int64(len(commits)) == limit {
 			break
 		}
-		c := Commit{Version: version}
+		c := opentable.Commit{Version: version}
 		if c.Info, err = t.log.Info(ctx, version); err != nil {
 			return nil, err
 		}
@@ -40,24 +33,11 @@ func (t *Table) History(ctx context.Context, limit int64) (commits []Commit, _ e
 	return commits, nil
 }
 
-// Detail is a table's definition and size. A time that is unknown is nil. Its lists and maps are shared.
-type Detail struct {
-	ID                           string
-	Name, Description            *string
-	Created, Modified            *time.Time
-	PartitionColumns             []string
-	ClusteringColumns            []string
-	Files, Bytes                 int64
-	Properties                   map[string]string
-	ReaderVersion, WriterVersion int
-	Features                     []string
-}
-
 // Detail describes the table.
-func (t *Table) Detail(ctx context.Context) (*Detail, error) {
+func (t *Table) Detail(ctx context.Context) (*opentable.Detail, error) {
 	m, p := t.snapshot.Metadata.Copy(), t.snapshot.Protocol
-	d := &Detail{
-		ID: m.ID, Name: m.Name, Description: m.Description, PartitionColumns: m.PartitionColumns, Properties: m.Configuration,
+	d := &opentable.Detail{
+		Format: TypeName, ID: m.ID, Name: m.Name, Description: m.Description, PartitionColumns: m.PartitionColumns, Properties: m.Configuration,
 		ClusteringColumns: t.snapshot.ClusteringColumns(t.fields), Files: int64(len(t.snapshot.Files)), Bytes: sizeOf(t.snapshot.Files),
 		ReaderVersion: p.MinReaderVersion, WriterVersion: p.MinWriterVersion, Features: p.Features(),
 	}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/RoaringBitmap/roaring/v2/roaring64"
-
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/connectors/lake/tablefile"
@@ -99,17 +97,6 @@ func (o *output) finish() (adds []*deltalog.Add, _ error) {
 	return adds, nil
 }
 
-// eachLive visits a file's rows that are not among gone, which may be nil.
-func eachLive(ctx context.Context, file *tablefile.File, fields []tablefile.Field, gone *roaring64.Bitmap, visit func([]any) error) error {
-	var next uint64
-	return file.Each(ctx, fields, func(row []any) error {
-		if next++; gone != nil && gone.Contains(next-1) {
-			return nil
-		}
-		return visit(row)
-	})
-}
-
 // eachRow visits the live rows of files. It reads the fields at ordinals, or all if that is nil.
 func (t *Table) eachRow(ctx context.Context, files []*deltalog.Add, ordinals []int, visit func([]any) error) error {
 	for _, add := range files {
@@ -125,7 +112,7 @@ func (t *Table) eachRow(ctx context.Context, files []*deltalog.Add, ordinals []i
 		if err != nil {
 			return err
 		}
-		err = eachLive(ctx, file, fields, described.Deleted, visit)
+		err = file.EachLive(ctx, fields, described.Deleted, visit)
 		if file.Close(); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -39,7 +40,7 @@ func (t *Table) begin(ctx context.Context, caller Caller, lock bool) error {
 		return catalog.ErrStale
 	}
 	if target := t.tx.target; lock && !target.locked {
-		if err := acquire(ctx, target.writers.changing, caller.LockTimeout()); err != nil {
+		if err := opentable.Acquire(ctx, target.writers.changing, caller.LockTimeout()); err != nil {
 			return err
 		}
 		target.locked = true
@@ -190,7 +191,7 @@ func (w *rowWriter) keepRest(add *deltalog.Add, gone *roaring64.Bitmap, vectors 
 		vector, err := vectors.Append(gone)
 		return add.WithVector(vector, file.Rows()), err
 	}
-	return nil, eachLive(w.ctx, file, t.fields.FieldsIn(add), gone, func(row []any) error { return w.append(w.ctx, row) })
+	return nil, file.EachLive(w.ctx, t.fields.FieldsIn(add), gone, func(row []any) error { return w.append(w.ctx, row) })
 }
 
 // count returns the statement's metrics, under Spark's names.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pgweir/pgweir/connectors/delta"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/sql/types/datetime"
 	"github.com/pgweir/pgweir/sql/types/jsonb"
@@ -18,8 +17,8 @@ func describeHistory(table target, limit int64) *statement {
 		columnsOf(types.Text, "clusterId"), columnsOf(types.Int8, "readVersion"), columnsOf(types.Text, "isolationLevel"),
 		columnsOf(types.Bool, "isBlindAppend"), columnsOf(types.JSONB, "operationMetrics"), columnsOf(types.Text, "userMetadata", "engineInfo"))
 	columns := slices.Concat(columnsOf(types.Int8, "version"), columnsOf(types.Timestamptz, "timestamp"), recorded)
-	return &statement{tag: "DESCRIBE", table: table, columns: columns, run: func(c call) (history rows, _ error) {
-		commits, err := c.History(c.ctx, limit)
+	return &statement{tag: "DESCRIBE", table: table, describes: true, columns: columns, run: func(c call) (history rows, _ error) {
+		commits, err := c.described.History(c.ctx, limit)
 		for _, commit := range commits {
 			row := []types.Datum{commit.Version, timestampOf(&commit.Time)}
 			for _, column := range recorded {
@@ -54,16 +53,16 @@ func describeDetail(table target) *statement {
 		columnsOf(types.Text, "format", "id", "name", "description", "location"), columnsOf(types.Timestamptz, "createdAt", "lastModified"),
 		columnsOf(list, "partitionColumns", "clusteringColumns"), columnsOf(types.Int8, "numFiles", "sizeInBytes"), columnsOf(types.JSONB, "properties"),
 		columnsOf(types.Int4, "minReaderVersion", "minWriterVersion"), columnsOf(list, "tableFeatures"))
-	return &statement{tag: "DESCRIBE", table: table, columns: columns, run: func(c call) (rows, error) {
-		d, err := c.Detail(c.ctx)
+	return &statement{tag: "DESCRIBE", table: table, describes: true, columns: columns, run: func(c call) (rows, error) {
+		d, err := c.described.Detail(c.ctx)
 		if err != nil {
 			return nil, err
 		}
 		if table.path == "" {
-			d.Name = new(c.Name().String())
+			d.Name = new(c.described.Name().String())
 		}
 		return rows{{
-			delta.TypeName, validText(d.ID), textOf(d.Name), textOf(d.Description), c.Location(), timestampOf(d.Created), timestampOf(d.Modified),
+			d.Format, validText(d.ID), textOf(d.Name), textOf(d.Description), c.described.Location(), timestampOf(d.Created), timestampOf(d.Modified),
 			listOf(d.PartitionColumns), listOf(d.ClusteringColumns), d.Files, d.Bytes, jsonOf(d.Properties),
 			int64(d.ReaderVersion), int64(d.WriterVersion), listOf(d.Features),
 		}}, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pgweir/pgweir/connectors/delta"
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -20,6 +21,7 @@ type statement struct {
 	columns []plan.Column
 	// writes says that it changes the table's folder, and converts that the folder need be no table yet.
 	writes, converts bool
+	describes        bool
 	run              func(call) (rows, error)
 }
 
@@ -28,7 +30,9 @@ type call struct {
 	ctx     context.Context
 	session extensions.Session
 	runner  plan.Runner
+	// Table is nil for a statement that describes, whose table may be of another format.
 	*delta.Table
+	described opentable.Described
 }
 
 func (s *statement) Columns() []plan.Column             { return s.columns }
@@ -38,6 +42,8 @@ func (s *statement) execute(ctx context.Context, session extensions.Session, run
 	c := call{ctx: ctx, session: session, runner: run}
 	if s.converts {
 		c.Table, err = openFolder(ctx, session, s.table.path)
+	} else if s.describes {
+		c.described, err = s.table.describe(ctx, session)
 	} else {
 		c.Table, err = s.table.open(ctx, session)
 	}

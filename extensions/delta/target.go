@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta"
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -29,6 +30,19 @@ func (t target) open(ctx context.Context, s extensions.Session) (*delta.Table, e
 	table, ok := found.(*delta.Table)
 	if err == nil && !ok {
 		err = sqlerr.New(sqlerr.WrongObjectType, "%q is not a Delta table", strings.Join(t.name, "."))
+	}
+	return table, err
+}
+
+// describe returns a table of any format that has a history.
+func (t target) describe(ctx context.Context, s extensions.Session) (opentable.Described, error) {
+	if t.path != "" {
+		return t.open(ctx, s)
+	}
+	found, err := s.Table(ctx, t.name)
+	table, ok := found.(opentable.Described)
+	if err == nil && !ok {
+		err = sqlerr.New(sqlerr.WrongObjectType, "%q is not a Delta table or an Iceberg table", strings.Join(t.name, "."))
 	}
 	return table, err
 }

@@ -16,7 +16,7 @@ type DataFile struct {
 	Rows int64
 	// Bounds has what is known of each column, by its index in the table's schema. It may be shorter than that.
 	Bounds []Bounds
-	// Deleted holds the numbers of the rows that no longer count, from 0. It may be nil.
+	// Deleted holds the numbers of the rows that no longer count, from 0. It may be nil. Read it by catalog.DeletedRows.
 	Deleted *roaring64.Bitmap
 	// Detail is the table's own.
 	Detail any
@@ -62,6 +62,14 @@ type Bounds struct {
 	Min, Max types.Datum
 	// NoNulls and OnlyNulls say that no value is NULL, and that all are.
 	NoNulls, OnlyNulls bool
+	// Sieve, unless nil, rules out more values, as the hash of a bucket does.
+	Sieve Sieve
+}
+
+// Sieve knows of some values that a column lacks.
+type Sieve interface {
+	// Admits is false only if no value equals this one, which is not NULL.
+	Admits(value types.Datum) bool
 }
 
 // PositionOrdinal stands in Scan.Ordinals for a bigint that holds each row's Position. Only a table of files has it.

@@ -24,10 +24,7 @@ func Disk() Path { return Path{&store{disk{}, "file://", "/"}, "/"} }
 
 // Open returns the root that a catalog's options name. It contacts nothing.
 func Open(catalogName string, options catalog.Options) (Path, error) {
-	invalid := func(key, problem string) (Path, error) {
-		return Path{}, &catalog.OptionError{Key: key, Err: sqlerr.New(sqlerr.InvalidParameterValue,
-			`invalid option %s of catalog "%s": %s`, strings.ToUpper(key), catalogName, problem)}
-	}
+	invalid := func(key, problem string) (Path, error) { return Path{}, InvalidOption(catalogName, key, problem) }
 	origin, root := split(options["url"])
 	if decoded, err := url.PathUnescape(root); err == nil {
 		root = decoded
@@ -60,4 +57,10 @@ func Open(catalogName string, options catalog.Options) (Path, error) {
 		return invalid("credentials", err.Error())
 	}
 	return Path{&store{backend, origin, root}, root}, nil
+}
+
+// InvalidOption returns the error for an option of a catalog.
+func InvalidOption(catalogName, key, problem string) error {
+	return &catalog.OptionError{Key: key, Err: sqlerr.New(sqlerr.InvalidParameterValue,
+		`invalid option %s of catalog "%s": %s`, strings.ToUpper(key), catalogName, problem)}
 }

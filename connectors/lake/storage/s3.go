@@ -37,27 +37,33 @@ type bucket struct {
 
 func newS3(name string, options catalog.Options, cacheBytes int64) (*bucket, error) {
 	o := s3.Options{
-		Region: options["region"], Credentials: aws.AnonymousCredentials{},
 		// Not every S3-compatible server knows the newer checksums.
 		RequestChecksumCalculation: aws.RequestChecksumCalculationWhenRequired,
 		ResponseChecksumValidation: aws.ResponseChecksumValidationWhenRequired,
 		HTTPClient: awshttp.NewBuildableClient().WithDialerOptions(func(d *net.Dialer) { d.Timeout = 5 * time.Second }).
 			WithTransportOptions(func(t *http.Transport) { t.ResponseHeaderTimeout = time.Minute }),
 	}
-	if key := options["access_key_id"]; key != "" {
-		o.Credentials = credentials.NewStaticCredentialsProvider(key, options["secret_access_key"], options["session_token"])
-	} else if options["credentials"] != "" {
-		machine, err := config.LoadDefaultConfig(context.Background())
-		if err != nil {
-			return nil, err
-		}
-		o.Credentials, o.Region = machine.Credentials, cmp.Or(o.Region, machine.Region)
+	var err error
+	if o.Credentials, o.Region, err = Credentials(options); err != nil {
+		return nil, err
 	}
 	if endpoint := options["endpoint_url"]; endpoint != "" {
 		o.BaseEndpoint, o.UsePathStyle = &endpoint, true
 	}
-	o.Region = cmp.Or(o.Region, "us-east-1")
 	return &bucket{client: s3.New(o), name: &name, cache: &cache{limit: cacheBytes}}, nil
+}
+
+// Credentials returns the AWS identity and region of a catalog's options. Only CREDENTIALS makes it use the machine's.
+func Credentials(options catalog.Options) (_ aws.CredentialsProvider, region string, _ error) {
+	const defaultRegion = "us-east-1"
+	region = cmp.Or(options["region"], defaultRegion)
+	if key := options["access_key_id"]; key != "" {
+		return credentials.NewStaticCredentialsProvider(key, options["secret_access_key"], options["session_token"]), region, nil
+	} else if options["credentials"] == "" {
+		return aws.AnonymousCredentials{}, region, nil
+	}
+	machine, err := config.LoadDefaultConfig(context.Background())
+	return machine.Credentials, cmp.Or(options["region"], machine.Region, defaultRegion), err
 }
 
 func (b *bucket) close() { b.cache.empty() }

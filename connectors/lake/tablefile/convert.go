@@ -105,6 +105,10 @@ func (t *Type) fromScalar(value types.Datum) (any, error) {
 		if fits = err == nil && v.IsFinite() && held.Cmp(v) == 0; fits {
 			return held, nil
 		}
+	case []byte:
+		fits, code = t.Length == 0 || len(v) == t.Length, sqlerr.StringDataLengthMismatch
+	case datetime.Time:
+		fits, code = int64(v) < datetime.MicrosPerDay, sqlerr.DatetimeFieldOverflow
 	case datetime.Date:
 		fits, code = v.IsFinite(), sqlerr.DatetimeFieldOverflow
 	case datetime.Timestamp:

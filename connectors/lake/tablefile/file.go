@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
 
@@ -156,4 +157,15 @@ func (g *group) close() {
 		_ = column.Close() // it only frees buffers
 	}
 	g.opened = nil
+}
+
+// EachLive is Each for the rows that are not among gone, which may be nil.
+func (f *File) EachLive(ctx context.Context, fields []Field, gone *roaring64.Bitmap, visit func([]any) error) error {
+	var next uint64
+	return f.Each(ctx, fields, func(row []any) error {
+		if next++; gone != nil && gone.Contains(next-1) {
+			return nil
+		}
+		return visit(row)
+	})
 }

@@ -51,6 +51,8 @@ var kinds = [...]struct {
 type Type struct {
 	Kind             Kind
 	Precision, Scale int
+	// Length, unless 0, is that of every value of a Binary.
+	Length int
 	// Fields are a struct's fields, a list's element, or a map's key and value.
 	Fields []Field
 	// As, unless it is the zero value, is the SQL type of a scalar in place of its Kind's own. It may differ in its

@@ -1,6 +1,7 @@
 package tablefile
 
 import (
+	"bytes"
 	"math/big"
 
 	"github.com/apache/arrow-go/v18/parquet"
@@ -62,6 +63,10 @@ func (t *Type) encoding() (_ schema.LogicalType, _ parquet.Type, length int) {
 		return logical, p.FixedLenByteArray, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(t.Precision)), nil).BitLen()/8 + 1
 	case String:
 		return schema.StringLogicalType{}, p.ByteArray, -1
+	case Binary:
+		if t.Length > 0 {
+			return schema.NoLogicalType{}, p.FixedLenByteArray, t.Length
+		}
 	case UUID:
 		return schema.UUIDLogicalType{}, p.FixedLenByteArray, 16
 	case Date:
@@ -150,6 +155,8 @@ func integerOf(stored any) int64 {
 func fixedBytes(stored any, length int) []byte {
 	if id, ok := stored.([16]byte); ok {
 		return id[:]
+	} else if data, ok := stored.([]byte); ok {
+		return bytes.Clone(data)
 	}
 	n := stored.(numeric.Value).Coefficient()
 	if n.Sign() < 0 {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/memory"
@@ -22,6 +23,7 @@ type fileReader struct {
 	// pending are the files still to read, the first of which is open if current is set.
 	pending []int
 	current batch.Reader
+	deleted *roaring64.Bitmap
 	row     int64
 }
 
@@ -29,11 +31,15 @@ func (f *fileReader) Next() (arrow.RecordBatch, error) {
 	for len(f.pending) > 0 {
 		file := f.scan.Files.All[f.pending[0]]
 		if f.current == nil {
+			deleted, err := catalog.DeletedRows(f.ctx, f.table, file)
+			if err != nil {
+				return nil, err
+			}
 			reader, err := f.open(file)
 			if err != nil {
 				return nil, err
 			}
-			f.current, f.row = reader, 0
+			f.current, f.deleted, f.row = reader, deleted, 0
 		}
 		rows, err := f.current.Next()
 		if AtEnd(err) {
@@ -48,7 +54,7 @@ func (f *fileReader) Next() (arrow.RecordBatch, error) {
 			f.row = parts.Row()
 		}
 		first := f.row - rows.NumRows()
-		if rows = withoutDeleted(f.withPositions(rows, first), file, first); rows.NumRows() > 0 {
+		if rows = withoutDeleted(f.withPositions(rows, first), f.deleted, first); rows.NumRows() > 0 {
 			return rows, nil
 		}
 	}
@@ -84,11 +90,11 @@ func (f *fileReader) withPositions(rows arrow.RecordBatch, first int64) arrow.Re
 	return array.NewRecordBatch(arrow.NewSchema(fields, nil), slices.Insert(slices.Clone(rows.Columns()), at, positions.NewArray()), rows.NumRows())
 }
 
-func withoutDeleted(rows arrow.RecordBatch, file *plan.DataFile, first int64) arrow.RecordBatch {
-	if file.Deleted == nil {
+func withoutDeleted(rows arrow.RecordBatch, gone *roaring64.Bitmap, first int64) arrow.RecordBatch {
+	if gone == nil {
 		return rows
 	}
-	live, deleted := make([]int, 0, rows.NumRows()), file.Deleted.Iterator()
+	live, deleted := make([]int, 0, rows.NumRows()), gone.Iterator()
 	deleted.AdvanceIfNeeded(uint64(first))
 	for i := range rows.NumRows() {
 		if deleted.HasNext() && int64(deleted.PeekNext()) == first+i {

@@ -91,7 +91,7 @@ func (t fileTest) mayCompare(role function.Role, column, other plan.Expr) bool {
 	var possible bool
 	switch role {
 	case function.Equal:
-		possible = low <= 0 && high >= 0
+		possible = low <= 0 && high >= 0 && (b.Sieve == nil || b.Sieve.Admits(constant.Value))
 	case function.NotEqual:
 		possible = low != 0 || high != 0
 	case function.Less:

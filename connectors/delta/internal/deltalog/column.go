@@ -21,25 +21,13 @@ const (
 	typeModifier = "pgweir.typmod"
 )
 
-// UnconstrainedScale is the scale at which a numeric without a precision is stored.
-const UnconstrainedScale = 18
-
-// storedKinds has the SQL types that a column can have.
-var storedKinds = map[types.OID]tablefile.Kind{
-	types.Bool: tablefile.Bool, types.Int2: tablefile.Int16, types.Int4: tablefile.Int32, types.Int8: tablefile.Int64,
-	types.Float4: tablefile.Float32, types.Float8: tablefile.Float64, types.Numeric: tablefile.Decimal, types.Bytea: tablefile.Binary,
-	types.Date: tablefile.Date, types.Timestamp: tablefile.LocalTimestamp, types.Timestamptz: tablefile.Timestamp,
-	types.Text: tablefile.String, types.Varchar: tablefile.String, types.Bpchar: tablefile.String, types.Name: tablefile.String,
-	types.UUID: tablefile.String, types.Time: tablefile.String, types.Interval: tablefile.String, types.JSON: tablefile.String, types.JSONB: tablefile.String,
-}
-
 // Declare returns a new column of a SQL type.
 func Declare(name string, t types.Type, notNull bool) (Column, error) {
 	scalar := t.Scalar()
-	stored, known := StoredAs(scalar)
+	stored, known := tablefile.StoredAs(scalar)
 	if !known {
 		return Column{}, sqlerr.Unsupported("column %q of type %s in a Delta table", name, t).
-			WithHint("Cast it to a type that Delta has, such as text, or numeric of at most %d digits.", maxPrecision)
+			WithHint("Cast it to a type that Delta has, such as text, or numeric of at most %d digits.", tablefile.MaxPrecision)
 	}
 	field := tablefile.Field{Name: name, Type: stored, Required: notNull}
 	if t.IsArray() {
@@ -56,19 +44,6 @@ func Declare(name string, t types.Type, notNull bool) (Column, error) {
 	return c, nil
 }
 
-// StoredAs returns the Delta type that holds a scalar SQL type, if one does.
-func StoredAs(scalar types.Type) (tablefile.Type, bool) {
-	t := tablefile.Type{Kind: storedKinds[scalar.OID]}
-	if t.Kind != tablefile.Decimal {
-		return t, t.Kind != 0
-	}
-	t.Precision, t.Scale = maxPrecision, UnconstrainedScale
-	if precision, scale, limited := scalar.Digits(); limited {
-		t.Precision, t.Scale = max(precision-min(scale, 0), scale), max(scale, 0)
-	}
-	return t, isDecimal(t.Precision, t.Scale)
-}
-
 // restoreType gives a column the SQL type that it was declared with, unless another writer has changed it since.
 func (c *Column) restoreType(t *tablefile.Type) {
 	var length int
@@ -80,12 +55,12 @@ func (c *Column) restoreType(t *tablefile.Type) {
 	if t.Kind == tablefile.List {
 		t = &t.Fields[0].Type
 	}
-	for oid := range storedKinds {
-		declared := types.Of(oid)
-		if c.Metadata[typeModifier] != nil {
-			declared.Mod = int32(c.number(typeModifier))
-		}
-		if stored, _ := StoredAs(declared); oid.String() == c.Text(sqlType) && stored.String() == t.String() {
+	modifier := types.NoMod
+	if c.Metadata[typeModifier] != nil {
+		modifier = int32(c.number(typeModifier))
+	}
+	if declared, known := tablefile.Declared(c.Text(sqlType), modifier); known {
+		if stored, _ := tablefile.StoredAs(declared); stored.String() == t.String() {
 			t.As = declared
 		}
 	}

@@ -176,14 +176,11 @@ func (s *Schema) typeOf(spelled json.RawMessage) (t tablefile.Type, err error) {
 	return t, err
 }
 
-// maxPrecision is that of Delta's decimals.
-const maxPrecision = 38
-
 // ScalarType reads the name of a primitive type.
 func ScalarType(name string) (tablefile.Type, error) {
 	t := tablefile.Type{Kind: tablefile.Decimal, Precision: 10}
 	_, err := fmt.Sscanf(strings.ReplaceAll(name, " ", ""), "decimal(%d,%d)", &t.Precision, &t.Scale)
-	if name == "decimal" || err == nil && isDecimal(t.Precision, t.Scale) {
+	if name == "decimal" || err == nil && tablefile.IsDecimal(t.Precision, t.Scale) {
 		return t, nil
 	}
 	for kind := tablefile.Bool; kind < tablefile.Struct; kind++ {
@@ -195,8 +192,4 @@ func ScalarType(name string) (tablefile.Type, error) {
 		return t, sqlerr.Unsupported("a column of the Delta feature variantType")
 	}
 	return t, sqlerr.Unsupported("the Delta type %q", name)
-}
-
-func isDecimal(precision, scale int) bool {
-	return precision >= 1 && precision <= maxPrecision && scale >= 0 && scale <= precision
 }

@@ -1,0 +1,34 @@
+package delta
+
+import (
+	"context"
+	"maps"
+
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake/storage"
+)
+
+var _ opentable.Table = (*Table)(nil)
+
+// Folder returns the table's folder, with the means to reach it.
+func (t *Table) Folder() storage.Path { return t.log.Root }
+
+// ColumnKey returns a column's physical name.
+func (t *Table) ColumnKey(ordinal int) string { return t.fields.Fields[ordinal].StoredName() }
+
+// Properties returns a copy of the table's properties.
+func (t *Table) Properties() map[string]string { return t.snapshot.Metadata.Copy().Configuration }
+
+// SetProperties sets some of the table's properties and removes others, in its transaction. It checks none of Delta's own.
+func (t *Table) SetProperties(ctx context.Context, caller Caller, set map[string]string, remove []string) error {
+	if err := t.begin(ctx, caller, true); err != nil {
+		return err
+	}
+	metadata := t.snapshot.Metadata.Copy()
+	for _, key := range remove {
+		delete(metadata.Configuration, key)
+	}
+	maps.Copy(metadata.Configuration, set)
+	t.apply(caller, change{operation: operation{name: "SET TBLPROPERTIES"}, metadata: metadata})
+	return nil
+}
