@@ -32,7 +32,8 @@ var placements = []placement{
 	{"other locale", 1, otherLocale},
 	{"warehouse", 1, warehouse},
 	{"warehouse files", 2, warehouseFiles},
-	{keyless, 2, deltaTables},
+	{"delta", 2, deltaTables},
+	{"iceberg", 2, icebergTables},
 }
 
 func oneSource(t *testing.T, g *harness.Gateway) *harness.Conn {

@@ -14,6 +14,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/hive"
+	"github.com/pgweir/pgweir/connectors/iceberg"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -50,7 +52,7 @@ func readConfig(file string) (*config, error) {
 	}
 	c.lines = findKeyLines(data)
 	readers := map[string]func(any) error{
-		"extensions": c.readExtensions, "default_catalog": c.readDefaultCatalog, "catalogs": c.readCatalogs,
+		"extensions": c.readExtensions, "default_catalog": c.readDefaultCatalog, "catalogs": c.readCatalogs, "catalog": c.readLoneCatalog,
 		optionsKey: c.readExtensionOptions,
 	}
 	for _, key := range slices.Sorted(maps.Keys(document)) {
@@ -99,7 +101,7 @@ func (c *config) readCatalogs(value any) error {
 		return c.fault(errors.New("each catalog must be a table, as in [catalogs.shop]"), "catalogs")
 	}
 	for _, name := range slices.Sorted(maps.Keys(blocks)) {
-		d, err := c.readCatalog(name, blocks[name])
+		d, err := c.readCatalog(name, blocks[name], "catalogs", name)
 		if err != nil {
 			return err
 		}
@@ -108,25 +110,46 @@ func (c *config) readCatalogs(value any) error {
 	return nil
 }
 
-func (c *config) readCatalog(name string, value any) (catalog.Definition, error) {
+// readLoneCatalog reads [catalog], which is named after its type.
+func (c *config) readLoneCatalog(value any) error {
+	d, err := c.readCatalog(hive.TypeName, value, "catalog")
+	d.Name = d.Type
+	c.catalogs = append(c.catalogs, d)
+	return err
+}
+
+// typeOf returns the type that a catalog gives, or that its options imply.
+func typeOf(options catalog.Options) string {
+	switch {
+	case options["type"] != "":
+		return strings.ToLower(options["type"])
+	case options["meta_store_address"]+options["metastore_address"] != "":
+		return hive.TypeName
+	case strings.HasPrefix(options["url"], "s3://") || options["catalog_type"] != "":
+		return iceberg.TypeName
+	}
+	return ""
+}
+
+func (c *config) readCatalog(name string, value any, path ...string) (catalog.Definition, error) {
 	d := catalog.Definition{Name: name, Options: catalog.Options{}, Origin: catalog.FromConfig}
 	block, ok := value.(map[string]any)
 	if !ok {
-		return d, c.fault(errors.New("each catalog must be a table, as in [catalogs.shop]"), "catalogs", name)
+		return d, c.fault(errors.New("each catalog must be a table, as in [catalogs.shop]"), path...)
 	}
 	for _, key := range slices.Sorted(maps.Keys(block)) {
-		text, err := c.text(block[key], "catalogs", name, key)
+		text, err := c.text(block[key], append(path, key)...)
 		if err != nil {
 			return d, err
 		}
 		option := strings.ToLower(key)
 		if _, repeated := d.Options[option]; repeated {
-			return d, c.fault(fmt.Errorf("option %q is given more than once", option), "catalogs", name, key)
+			return d, c.fault(fmt.Errorf("option %q is given more than once", option), append(path, key)...)
 		}
 		d.Options[option] = text
 	}
-	if d.Type = strings.ToLower(d.Options["type"]); d.Type == "" {
-		return d, c.fault(fmt.Errorf("catalog %q needs a type", name), "catalogs", name)
+	if d.Type = typeOf(d.Options); d.Type == "" {
+		return d, c.fault(fmt.Errorf("catalog %q needs a type", name), path...)
 	}
 	delete(d.Options, "type")
 	return d, nil

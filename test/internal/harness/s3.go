@@ -28,6 +28,8 @@ const (
 type S3 struct {
 	Endpoint string
 	Client   *s3.Client
+	// ports has the number that each flag was given.
+	ports map[string]int
 }
 
 var sharedS3 = sync.OnceValues(launchS3)
@@ -51,7 +53,26 @@ func (s *S3) NewBucket(tb testing.TB) string {
 
 // Connection returns the options of CREATE CATALOG for a URL on the server.
 func (s *S3) Connection(url string) string {
-	return fmt.Sprintf("URL = '%s', ENDPOINT_URL = '%s', ACCESS_KEY_ID = '%s', SECRET_ACCESS_KEY = '%s'", url, s.Endpoint, S3Key, S3Secret)
+	return "URL = '" + url + "', " + s.Keys()
+}
+
+// IcebergREST returns the address of the server's Iceberg REST catalog. It loses simultaneous commits.
+func (s *S3) IcebergREST(tb testing.TB) string {
+	tb.Helper()
+	bin, err := Install("seaweedfs")
+	Must(tb, err)
+	address := func(part string) string {
+		return fmt.Sprintf("-%s=127.0.0.1:%d.%d", part, s.ports[part+".port"], s.ports[part+".port.grpc"])
+	}
+	shell := Command(filepath.Join(bin, "weed"), "shell", address("master"), address("filer"))
+	shell.Stdin = strings.NewReader("s3tables.bucket -create -name warehouse -account admin\n")
+	ExitCode(tb, shell) // the bucket may be there already
+	return fmt.Sprint("http://127.0.0.1:", s.ports["s3.port.iceberg"])
+}
+
+// Keys returns the options of CREATE CATALOG that reach the server.
+func (s *S3) Keys() string {
+	return fmt.Sprintf("ENDPOINT_URL = '%s', ACCESS_KEY_ID = '%s', SECRET_ACCESS_KEY = '%s'", s.Endpoint, S3Key, S3Secret)
 }
 
 func launchS3() (*S3, error) {
@@ -72,9 +93,10 @@ func launchS3() (*S3, error) {
 		"server", "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.peers=none", "-filer", "-s3",
 		"-s3.config=s3.json", "-master.volumeSizeLimitMB=64", "-volume.max=400", "-volume.preStopSeconds=0",
 	}
-	var port int
+	port, ports := 0, map[string]int{}
 	for _, flag := range []string{"s3.port.iceberg", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port"} {
 		port = portAfter(port)
+		ports[flag] = port
 		args = append(args, fmt.Sprint("-", flag, "=", port))
 	}
 	command := Command(filepath.Join(bin, "weed"), args...)
@@ -84,7 +106,7 @@ func launchS3() (*S3, error) {
 		return nil, err
 	}
 	atExit(func() { _ = process.Stop(syscall.SIGKILL) })
-	server := &S3{Endpoint: fmt.Sprint("http://127.0.0.1:", port)}
+	server := &S3{Endpoint: fmt.Sprint("http://127.0.0.1:", port), ports: ports}
 	server.Client = s3.New(s3.Options{
 		Region: "us-east-1", BaseEndpoint: &server.Endpoint, UsePathStyle: true, RetryMaxAttempts: 1,
 		Credentials: credentials.NewStaticCredentialsProvider(S3Key, S3Secret, ""),

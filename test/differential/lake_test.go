@@ -8,14 +8,21 @@ import (
 	"github.com/pgweir/pgweir/test/internal/harness"
 )
 
-// keyless is the placement whose tables have no primary keys.
-const keyless = "delta"
+// lakeOptions has those of CREATE TABLE for the placements in table formats, whose tables have no primary keys.
+var lakeOptions = map[string]string{
+	"delta": `"delta.enableDeletionVectors" = true`, "iceberg": `"write.delete.mode" = 'merge-on-read', partitioned_by = 'bucket(2, id)'`,
+}
 
-// deltaTables copies the tables to a Delta catalog, in several files and with deleted rows. A column with a value
-// that Delta cannot hold, such as a NaN decimal, is stored as text. Views give the tables their names and types.
-func deltaTables(t *testing.T, g *harness.Gateway) *harness.Conn {
+func deltaTables(t *testing.T, g *harness.Gateway) *harness.Conn { return lakeTables(t, g, "delta") }
+func icebergTables(t *testing.T, g *harness.Gateway) *harness.Conn {
+	return lakeTables(t, g, "iceberg")
+}
+
+// lakeTables copies the tables to a catalog of a format, in several files and with deleted rows. A column with a value
+// that the format cannot hold, such as a NaN decimal, is stored as text. Views give the tables their names and types.
+func lakeTables(t *testing.T, g *harness.Gateway, format string) *harness.Conn {
 	source, conn := oneSource(t, g), g.Connect(t, "gateway")
-	g.Mount(t, "lake", "DELTA", "file://"+t.TempDir())
+	g.Mount(t, "lake", format, "file://"+t.TempDir())
 	for _, schema := range []string{"a", "b"} {
 		conn.Exec("CREATE SCHEMA " + schema)
 		for row := range strings.SplitSeq(source.Exec("SHOW TABLES FROM whole."+schema), "\n") {
@@ -25,14 +32,14 @@ func deltaTables(t *testing.T, g *harness.Gateway) *harness.Conn {
 			for column := range strings.SplitSeq(source.Exec("DESCRIBE "+table), "\n") {
 				parts := strings.Split(column, "|")
 				c := `"` + parts[0] + `"`
-				if deltaHolds(conn, table, c, parts[1]) {
+				if lakeHolds(conn, table, c, parts[1]) {
 					written, read = append(written, c), append(read, c)
 				} else {
 					written, read = append(written, c+"::text"), append(read, c+"::"+parts[1])
 				}
 			}
 			twice := "SELECT " + strings.Join(written, ", ") + ", unnest('{0,1}'::int[]) AS copy FROM whole." + table
-			conn.Exec("CREATE TABLE " + stored + ` WITH ("delta.enableDeletionVectors" = true) AS ` + twice + " WHERE id <= 3")
+			conn.Exec("CREATE TABLE " + stored + " WITH (" + lakeOptions[format] + ") AS " + twice + " WHERE id <= 3")
 			conn.Exec("INSERT INTO " + stored + " " + twice + " WHERE id > 3")
 			conn.Exec("DELETE FROM " + stored + " WHERE copy = 1")
 			conn.Exec(fmt.Sprintf("CREATE VIEW %s AS SELECT %s FROM %s", table, strings.Join(read, ", "), stored))
@@ -41,7 +48,7 @@ func deltaTables(t *testing.T, g *harness.Gateway) *harness.Conn {
 	return conn
 }
 
-func deltaHolds(conn *harness.Conn, table, column, columnType string) bool {
+func lakeHolds(conn *harness.Conn, table, column, columnType string) bool {
 	defer conn.Exec("ROLLBACK")
 	_, err := conn.Try("BEGIN; CREATE TABLE lake.public.trial AS SELECT " + column + " FROM whole." + table)
 	return err == nil && columnType != "numeric" // which loses its display scale

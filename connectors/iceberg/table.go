@@ -1,0 +1,129 @@
+package iceberg
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/connectors/lake/tablefile"
+	"github.com/pgweir/pgweir/sql/batch"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// Table is an Iceberg table as one statement sees it. Its methods that change it may return catalog.ErrStale.
+// The Path of a data file is the one that its manifest records, and names the same rows for ever.
+type Table struct {
+	// tx is nil for a table that can only be read.
+	tx   *transaction
+	name plan.TableName
+	// snapshot is committed, which is nil for a new table, with the draft that was seen.
+	snapshot  *tablemeta.Snapshot
+	committed *tablemeta.State
+	seen      *draft
+
+	schema func() *plan.Schema
+	// unmet says why rows cannot be added, once schema has been called.
+	unmet error
+}
+
+var _ opentable.Table = (*Table)(nil)
+
+func (t *Table) showing(snapshot *tablemeta.Snapshot) *Table {
+	t.snapshot, t.schema = snapshot, sync.OnceValue(func() *plan.Schema {
+		schema := &plan.Schema{Rows: snapshot.Rows()}
+		for i, f := range snapshot.Schema.Fields {
+			c := plan.TableColumn{Name: f.Name, Type: f.Type.SQL(), NotNull: f.Required}
+			var err error
+			c.Default, err = defaultOf(&f, snapshot.Schema.Source.Field(i).WriteDefault)
+			schema.Columns, t.unmet = append(schema.Columns, c), cmp.Or(t.unmet, err)
+		}
+		return schema
+	})
+	return t
+}
+
+// defaultOf spells a write default in SQL.
+func defaultOf(f *tablefile.Field, recorded any) (string, error) {
+	stored, err := tablemeta.DefaultOf(f, recorded)
+	if stored == nil {
+		return "", err
+	}
+	value, err := f.Type.ToSQL(stored)
+	if err != nil {
+		return "", err
+	}
+	text := f.Type.SQL().Codec().AppendText(nil, value, types.DefaultFormat())
+	return "'" + strings.ReplaceAll(string(text), "'", "''") + "'", nil
+}
+
+func (t *Table) Name() plan.TableName { return t.name }
+func (t *Table) Schema() *plan.Schema { return t.schema() }
+
+// Folder returns the table's folder, with the means to reach it.
+func (t *Table) Folder() storage.Path { return t.snapshot.State.Folder }
+
+// Location returns the URL of the table's folder.
+func (t *Table) Location() string { return t.Folder().String() }
+
+// Properties returns a copy of the table's properties.
+func (t *Table) Properties() map[string]string { return tablemeta.PropertiesOf(t.snapshot.State) }
+
+// ColumnKey returns a column's field id.
+func (t *Table) ColumnKey(ordinal int) string {
+	return strconv.Itoa(t.snapshot.Schema.Fields[ordinal].ID)
+}
+
+func (t *Table) Files(ctx context.Context) ([]*plan.DataFile, error) { return t.snapshot.Files(ctx) }
+
+func (t *Table) Deleted(ctx context.Context, file *plan.DataFile) (*roaring64.Bitmap, error) {
+	return t.snapshot.Deleted(ctx, file.Detail.(*tablemeta.File))
+}
+
+func (t *Table) ReadFile(ctx context.Context, file *plan.DataFile, ordinals []int) (batch.Reader, error) {
+	return t.ReadParts(ctx, file, ordinals, nil)
+}
+
+func (t *Table) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []int, wanted func([]plan.Bounds) bool) (catalog.PartReader, error) {
+	schema := t.snapshot.Schema
+	for _, i := range ordinals {
+		if kind := schema.Opaque[i]; kind != "" {
+			return nil, sqlerr.Unsupported("reading column %q, which holds the Iceberg type %s,", schema.Fields[i].Name, kind)
+		}
+	}
+	opened, fields, err := t.open(ctx, file.Detail.(*tablemeta.File))
+	if err != nil {
+		return nil, err
+	}
+	return opened.Batches(ctx, fields, ordinals, wanted), nil
+}
+
+func (t *Table) open(ctx context.Context, f *tablemeta.File) (*tablefile.File, []tablefile.Field, error) {
+	fields, err := f.Complete(t.snapshot.Schema.Fields)
+	if err != nil {
+		return nil, nil, err
+	}
+	opened, err := t.snapshot.Open(ctx, f.Entry)
+	return opened, fields, err
+}
+
+// AsOf returns a snapshot, a branch or a tag, for reading.
+func (t *Table) AsOf(_ context.Context, when plan.AsOf) (plan.Table, error) {
+	if t.committed == nil {
+		return nil, sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "the Iceberg table %s has no committed version yet", t.name)
+	}
+	snapshot, err := t.committed.AsOf(when)
+	if err != nil {
+		return nil, err
+	}
+	return (&Table{name: t.name, committed: t.committed}).showing(snapshot), nil
+}
