@@ -3,6 +3,8 @@ package hive
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"net/url"
 	"slices"
 	"strconv"
@@ -168,7 +170,22 @@ func (t *table) list(ctx context.Context, location string) ([]dataFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	return listFolder(ctx, folder, 0)
+	files, err := listFolder(ctx, folder, 0)
+	if len(files) > 0 || err != nil {
+		return files, err
+	}
+	// The location may be a file. S3 has no empty folders, but one that the disk lacks is likely on another machine's.
+	name, _ := folder.Below(folder.Parent())
+	siblings, err := folder.Parent().List(ctx, name[:max(len(name)-1, 0)])
+	switch i := slices.IndexFunc(siblings, func(e storage.Entry) bool { return e.Name == name }); {
+	case errors.Is(err, fs.ErrPermission):
+		return nil, nil
+	case i >= 0 && !siblings[i].Folder && siblings[i].Size > 0:
+		return []dataFile{{folder, siblings[i].Version}}, nil
+	case i < 0 && err == nil && folder.OnDisk():
+		return nil, sqlerr.New(sqlerr.UndefinedFile, "the location %s of the Hive table %s does not exist", folder, t.name)
+	}
+	return nil, err
 }
 
 func listFolder(ctx context.Context, folder storage.Path, depth int) (files []dataFile, _ error) {

@@ -74,6 +74,16 @@ func TestTablesRegisteredByLocation(t *testing.T) {
 	s.Expect("TABLE by_location", "7")
 }
 
+func TestOddLocations(t *testing.T) {
+	s, file := start(t, ""), filepath.Join(t.TempDir(), "rows.txt")
+	harness.Must(t, os.WriteFile(file, []byte("1\n2\n"), 0o644))
+	for name, location := range map[string]string{"one_file": file, "no_files": t.TempDir(), "no_folder": file + "2"} {
+		s.register(name, location, nil, "id int")
+	}
+	s.Expect("SELECT sum(id), (SELECT count(*) FROM no_files) FROM one_file", "3|0")
+	s.fails("TABLE no_folder", "58P01", "does not exist")
+}
+
 func TestBadConnections(t *testing.T) {
 	conn := harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway")
 	for _, options := range []string{"URL = 'http://host/x'", "URL = '127.0.0.1:1' THRIFT_PROTOCOL = JSON", "REGION = 'x'", "URL = 'a:1' METASTORE_ADDRESS = 'b:1'"} {

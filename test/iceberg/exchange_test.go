@@ -66,6 +66,15 @@ t.append(rows({"id": 4, "p": "z"}), branch="side")`, "")
 		"1|{'called': 'Ada', 'age': 'young'}|[('k', 1)]|b'ab'\n3|{'called': 'Bo', 'age': 'old'}|None|None")
 }
 
+func TestNestedNamespaces(t *testing.T) {
+	l := inREST(t)
+	l.Exec(`CREATE SCHEMA "s.inner"`)
+	l.Exec(`CREATE TABLE i."s.inner".t AS SELECT 1 AS id`)
+	l.python(`show(catalog().load_table(("s", "inner", "t")).scan().to_arrow())`, "1")
+	l.Expect(`TABLE i."s.inner".t`, "1")
+	l.Exec(`DROP SCHEMA "s.inner" CASCADE`)
+}
+
 // TestRESTAuthentication puts a proxy that demands tokens, hands out S3's keys and has a prefix before a real catalog.
 func TestRESTAuthentication(t *testing.T) {
 	l, server := inREST(t), harness.SharedS3(t)

@@ -36,6 +36,7 @@ func TestPublishedTables(t *testing.T) {
 				return
 			}
 			if name := filepath.Base(e.File); name[0] != 'v' {
+				l.Exec("TABLE t") // the newest file
 				harness.Must(t, os.WriteFile(filepath.Join(folder, "metadata/version-hint.text"), []byte(name), 0o644))
 				e.check(l)
 				l.fails("DELETE FROM t", "0A000", "a catalog owns it")

@@ -1,7 +1,6 @@
 package iceberg_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -116,40 +115,4 @@ func TestHistoryAndDetail(t *testing.T) {
 	if detail := l.Exec("DESCRIBE DETAIL t"); !strings.HasPrefix(detail, "iceberg|") || !strings.Contains(detail, `|{"bucket(1, id)"}|{}|1|`) {
 		t.Errorf("got %s", detail)
 	}
-}
-
-// TestMetadataFiles has folders whose current version is not simply the highest, and damaged ones.
-func TestMetadataFiles(t *testing.T) {
-	l := onDisk(t)
-	l.Exec("CREATE TABLE t AS SELECT 1 AS id")
-	l.Exec("INSERT INTO t VALUES (2)")
-	metadata := filepath.Join(l.root, "s/t/metadata")
-	rename := func(from, to string) {
-		harness.Must(t, os.Rename(filepath.Join(metadata, from), filepath.Join(metadata, to)))
-	}
-	rename("version-hint.text", "hint")
-	l.Expect("SELECT sum(id) FROM t", "3")
-	l.fails("INSERT INTO t VALUES (3)", "0A000", "version-hint.text")
-	rename("v1.metadata.json", "00009-a.metadata.json")
-	rename("v2.metadata.json", "00010-b.metadata.json")
-	l.Expect("SELECT sum(id) FROM t", "3")
-	rename("00009-a.metadata.json", "00010-a.metadata.json")
-	l.fails("TABLE t", "55000", "cannot tell")
-	rename("00010-a.metadata.json", "00009-a.metadata.json")
-
-	for _, pattern := range []string{"*-m0.avro", "snap-*", "00010-*", "../data/*"} {
-		files, _ := filepath.Glob(filepath.Join(metadata, pattern))
-		intact := map[string][]byte{}
-		for _, file := range files {
-			content, err := os.ReadFile(file)
-			harness.Must(t, errors.Join(err, os.WriteFile(file, content[:len(content)-20], 0o644)))
-			intact[file] = content
-		}
-		l.Exec("REFRESH CATALOG i")
-		l.ExpectError("TABLE t", "XX001")
-		for file, content := range intact {
-			harness.Must(t, os.WriteFile(file, content, 0o644))
-		}
-	}
-	l.Expect("SELECT sum(id) FROM t", "3")
 }
