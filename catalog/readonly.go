@@ -22,3 +22,10 @@ func (d Definition) readOnly() (bool, error) {
 	}
 	return readOnly, nil
 }
+
+func (d Definition) requireWritable(statement string) error {
+	if readOnly, _ := d.readOnly(); readOnly { // the option was checked when the catalog was loaded
+		return sqlerr.New(sqlerr.ReadOnlySQLTransaction, `cannot execute %s in the read-only catalog "%s"`, statement, d.Name)
+	}
+	return nil
+}

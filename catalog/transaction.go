@@ -119,8 +119,8 @@ func (s *Scope) Claim(name plan.TableName, statement string) error {
 		return err
 	}
 	t, d := s.tx, mounted.definition
-	if readOnly, _ := d.readOnly(); readOnly { // the option was checked when the catalog was loaded
-		return sqlerr.New(sqlerr.ReadOnlySQLTransaction, `cannot execute %s in the read-only catalog "%s"`, statement, d.Name)
+	if err := d.requireWritable(statement); err != nil {
+		return err
 	}
 	if t.written == nil {
 		t.written = s.manager.retain(mounted)

@@ -56,12 +56,13 @@ func (t *transaction) View() catalog.View {
 	if t.defined == nil {
 		return nil
 	}
-	return ownView{t.defined, ownMetadata{t}}
+	return ownView{t.defined, ownMetadata{t}, sequencer(t.writeWithin)}
 }
 
 type ownView struct {
 	*sqlsource.Metadata
 	catalog.Describer
+	catalog.Sequencer
 }
 
 func (ownView) Close() {}

@@ -16,9 +16,9 @@ SELECT nspname FROM pg_catalog.pg_namespace WHERE ` + userNamespace + ` ORDER BY
 
 const relationsSQL = `
 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
-WHERE nspname = $1 AND relkind IN ('r', 'p', 'v', 'm', 'f')`
+WHERE nspname = $1 AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')`
 
-const tablesSQL = `SELECT relname` + relationsSQL + ` ORDER BY 1`
+const tablesSQL = `SELECT relname` + relationsSQL + ` AND relkind <> 'S' ORDER BY 1`
 
 // relationSQL also says whether the constraints hold for every row that a query sees.
 // They need not in a foreign table, nor in the children of an inherited one.
@@ -26,7 +26,7 @@ const relationSQL = `
 SELECT c.oid, reltuples, relkind = 'p' OR relkind = 'r' AND NOT relhassubclass,
   relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity, relkind` + relationsSQL + ` AND relname = $2`
 
-var relationKinds = map[string]string{"p": "partitioned table", "v": "view", "m": "materialized view", "f": "foreign table"}
+var relationKinds = map[string]string{"p": "partitioned table", "v": "view", "m": "materialized view", "f": "foreign table", "S": "sequence"}
 
 // columnsSQL follows each column's type through domains, and through one array, to the last step.
 const columnsSQL = `

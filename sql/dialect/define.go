@@ -7,15 +7,16 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
 // Define returns the statements that carry out DDL in the catalog that it names, or a *Refusal.
 func (d *Dialect) Define(statement ddl.Statement) (sql []string, err error) {
 	defer recoverRefusal(&err)
-	w := definer{writer: d.newWriter(), catalog: statement.Objects()[0].Catalog}
+	w := definer{d.newWriter()}
 	w.need(definitions)
-	w.defining = true
+	w.defining, w.catalog = true, statement.Objects()[0].Catalog
 	switch s := statement.(type) {
 	case *ddl.CreateTable:
 		return w.createTable(s), nil
@@ -26,10 +27,7 @@ func (d *Dialect) Define(statement ddl.Statement) (sql []string, err error) {
 }
 
 // definer writes DDL.
-type definer struct {
-	*writer
-	catalog string
-}
+type definer struct{ *writer }
 
 func (w definer) single(statement ddl.Statement) string {
 	switch s := statement.(type) {
@@ -80,6 +78,18 @@ func (w definer) object(name plan.TableName) string {
 		w.refuse("an object of catalog %q cannot depend on one of catalog %q", w.catalog, name.Catalog)
 	}
 	return quoteName(name.Namespace) + word(name.Table != "", "."+quoteName(name.Table))
+}
+
+// nextValue spells a call of nextval, in a statement that changes the catalog of its sequence.
+func (w definer) nextValue(call *plan.Call) string {
+	var name []string
+	if c, ok := call.Args[0].(*plan.Const); ok && c.Value != nil {
+		name, _ = parser.SplitQualifiedName(c.Value.(string))
+	}
+	if len(name) != 3 {
+		w.refuse("nextval must name a sequence of catalog %q by a constant", w.catalog)
+	}
+	return "pg_catalog.nextval(" + quoteText(w.object(plan.TableName{Catalog: name[0], Namespace: name[1], Table: name[2]})) + ")"
 }
 
 func (w definer) objects(names []plan.TableName) string { return listOf(names, w.object) }

@@ -115,6 +115,9 @@ func (w *writer) spelling(f *function.Function) string {
 }
 
 func (w *writer) call(e *plan.Call) value {
+	if e.Func.Role == function.NextValue && w.catalog != "" {
+		return value{sql: definer{w}.nextValue(e)}
+	}
 	template, args := w.spelling(e.Func), w.exprs(e.Args)
 	if e.T.OID != types.Bool {
 		w.needType(e.T)

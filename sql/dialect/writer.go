@@ -15,6 +15,7 @@ func (d *Dialect) Write(n plan.Node) (q Query, err error) {
 	w := d.newWriter()
 	modifies := plan.ModifyOf(n) != nil
 	if modifies {
+		w.catalog = plan.ModifyOf(n).Target.Table.Name().Catalog
 		q.SQL = w.statement(n, nil)
 	} else {
 		q.SQL = w.render(w.node(n))
@@ -52,6 +53,8 @@ type writer struct {
 	params   []Param
 	// defining is set for DDL, which takes no parameters.
 	defining bool
+	// catalog is the one that the statement changes, if any.
+	catalog string
 	aliases  int
 }
 

@@ -70,6 +70,7 @@ const (
 	Avg
 	Min
 	Max
+	NextValue // nextval; a constant argument is an oid of the built-in catalog, or else catalog.schema.name
 )
 
 // IsComparison reports whether the role is one of the six comparisons.

@@ -22,15 +22,10 @@ func TestADumpRestoresWithItsGrants(t *testing.T) {
 	}
 	const acls = `select relname, relacl, nspacl from pg_class join pg_namespace n on n.oid = relnamespace where nspname = 's' order by 1`
 	source := pg.Connect(t, original)
-	restore := func(catalog string, options ...string) {
-		run("pg_dump", append(options, "-f", file, pg.URL(original))...)
+	run("pg_dump", "-f", file, pg.URL(original))
+	for _, catalog := range []string{"gateway", "shop"} {
 		run("psql", "-X", "-v", "ON_ERROR_STOP=1", "-f", file, g.URL(catalog))
 		g.Connect(t, catalog).Expect(acls, source.Exec(acls))
+		g.Connect(t, catalog).Expect("insert into s.t (b) values ('z') returning id, n", "3|3")
 	}
-	restore("gateway")
-	g.Connect(t, "gateway").Expect("insert into s.t (b) values ('z') returning id, n", "3|3")
-
-	// A serial column needs nextval, and the rows need setval. Neither takes a source's sequence.
-	source.Exec("alter table s.t drop column n")
-	restore("shop", "--schema-only")
 }

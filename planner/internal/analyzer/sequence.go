@@ -10,6 +10,7 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/overload"
 	"github.com/pgweir/pgweir/planner/internal/sequences"
 	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -41,22 +42,28 @@ func (s *scope) sequenceCall(c *pg.FuncCall) plan.Expr {
 	return call
 }
 
-// sequenceLiteral replaces a sequence's name by its oid, so that stored SQL follows a rename.
+// sequenceLiteral replaces a sequence's name by its oid, so that stored SQL follows a rename. A source's own gets its full name.
 func (s *scope) sequenceLiteral(finder sequences.Finder, e plan.Expr) plan.Expr {
 	literal, ok := e.(*plan.Const)
 	if !ok || literal.Value == nil {
 		return e
 	}
-	sequence, err := finder.Find(s.Context, literal.Value.(string))
+	table, err := finder.Find(s.Context, s.Env, literal.Value.(string))
 	if err != nil {
 		raise(nil, sqlerr.From(err).At(literal.Position))
 	}
-	oid := strconv.FormatUint(uint64(sequence.OID()), 10)
-	if r := s.recording; r != nil {
-		r.literals[int32(literal.Position-1)], r.sequences = oid, append(r.sequences, sequence.OID())
-		r.temporary = r.temporary || catalog.IsTemporary(sequence.Name())
+	name := table.Name()
+	text := parser.QuoteName(name.Catalog) + "." + parser.QuoteName(name.Namespace) + "." + parser.QuoteName(name.Table)
+	sequence, own := table.(catalog.Sequence)
+	if own {
+		text = strconv.FormatUint(uint64(sequence.OID()), 10)
 	}
-	return &plan.Const{Value: oid, T: types.Of(types.Text)}
+	if r := s.recording; r != nil {
+		if r.literals[int32(literal.Position-1)] = text; own {
+			r.sequences, r.temporary = append(r.sequences, sequence.OID()), r.temporary || catalog.IsTemporary(name)
+		}
+	}
+	return &plan.Const{Value: text, T: types.Of(types.Text)}
 }
 
 func (s *scope) createSequence(stmt *pg.CreateSeqStmt) *ddl.Command {

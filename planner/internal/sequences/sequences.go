@@ -23,7 +23,9 @@ func (f Finder) Functions(name string) []*function.Function {
 	}
 	switch name {
 	case "nextval":
-		return []*function.Function{declare(f.nextval, types.Int8, types.Text)}
+		nextval := declare(f.nextval, types.Int8, types.Text)
+		nextval.Role = function.NextValue
+		return []*function.Function{nextval}
 	case "currval":
 		return []*function.Function{declare(f.currval, types.Int8, types.Text)}
 	case "setval":
@@ -35,9 +37,16 @@ func (f Finder) Functions(name string) []*function.Function {
 }
 
 // relation reads a name or an oid, as regclass does.
-func (f Finder) relation(ctx context.Context, text string) (plan.Table, error) {
+func (f Finder) relation(ctx context.Context, env function.Env, text string) (plan.Table, error) {
 	if oid, err := strconv.ParseUint(text, 10, 32); err == nil {
-		return f.Scope.ByOID(ctx, uint32(oid))
+		stored, err := f.Scope.ByOID(ctx, uint32(oid))
+		objects := env.Format().Objects
+		if err == nil || objects == nil {
+			return stored, err
+		}
+		if text = objects.Name(types.RegClass, uint32(oid)); text == "" {
+			return nil, err
+		}
 	}
 	name, ok := parser.SplitQualifiedName(text)
 	if !ok {
@@ -46,34 +55,62 @@ func (f Finder) relation(ctx context.Context, text string) (plan.Table, error) {
 	return f.Scope.Table(ctx, name)
 }
 
-// Find returns the sequence of a name or an oid.
-func (f Finder) Find(ctx context.Context, text string) (catalog.Sequence, error) {
-	table, err := f.relation(ctx, text)
-	if err != nil {
-		return nil, err
+// Find returns the sequence of a name or an oid. One of the built-in catalog is a catalog.Sequence.
+func (f Finder) Find(ctx context.Context, env function.Env, text string) (plan.Table, error) {
+	table, err := f.relation(ctx, env, text)
+	if err == nil && table.Schema().Kind != "sequence" {
+		return nil, sqlerr.New(sqlerr.WrongObjectType, "%q is not a sequence", table.Name().Table)
 	}
-	if sequence, ok := table.(catalog.Sequence); ok {
-		return sequence, nil
-	}
-	return nil, sqlerr.New(sqlerr.WrongObjectType, "%q is not a sequence", table.Name().Table)
+	return table, err
+}
+
+// counter is a catalog.Sequence, or a mounted one.
+type counter interface {
+	Next() (int64, error)
+	Current() (int64, error)
+	Set(value int64, called bool) error
+}
+
+// mounted is a source's own sequence, for one statement.
+type mounted struct {
+	ctx   context.Context
+	scope *catalog.Scope
+	name  plan.TableName
+}
+
+func (m mounted) Next() (int64, error) { return m.scope.NextValue(m.ctx, m.name) }
+
+func (m mounted) Set(value int64, called bool) error {
+	return m.scope.SetValue(m.ctx, m.name, value, called)
+}
+
+func (m mounted) Current() (int64, error) { return 0, notSeen("currval", m.name.Catalog) }
+
+// notSeen is for the numbers that a source has given a session: its defaults take them unseen, on any of its connections.
+func notSeen(function, catalogName string) error {
+	return sqlerr.Unsupported("%s in catalog %q", function, catalogName).WithHint("Use INSERT … RETURNING.")
 }
 
 type found struct {
 	text     string
-	sequence catalog.Sequence
+	sequence counter
 }
 
 // argument finds the sequence of a call, which is usually that of the call before. moves names a function that changes it.
-func (f Finder) argument(c *function.Call, text types.Datum, moves string) (catalog.Sequence, error) {
+func (f Finder) argument(c *function.Call, text types.Datum, moves string) (counter, error) {
 	if last, ok := c.Cache.(found); ok && last.text == text {
 		return last.sequence, nil
 	}
-	sequence, err := f.Find(c.Context, text.(string))
+	table, err := f.Find(c.Context, c.Env, text.(string))
 	if err != nil {
 		return nil, err
 	}
-	if readOnly, _ := c.Env.Setting("transaction_read_only"); moves != "" && readOnly == "on" && !catalog.IsTemporary(sequence.Name()) {
+	if readOnly, _ := c.Env.Setting("transaction_read_only"); moves != "" && readOnly == "on" && !catalog.IsTemporary(table.Name()) {
 		return nil, sqlerr.New(sqlerr.ReadOnlySQLTransaction, "cannot execute %s() in a read-only transaction", moves)
+	}
+	sequence, own := table.(counter)
+	if !own {
+		sequence = mounted{c.Context, f.Scope, table.Name()}
 	}
 	c.Cache = found{text.(string), sequence}
 	return sequence, nil
@@ -103,7 +140,10 @@ func (f Finder) setval(c *function.Call, args []types.Datum) (types.Datum, error
 	return args[1], sequence.Set(args[1].(int64), len(args) < 3 || args[2].(bool))
 }
 
-func (f Finder) lastval(*function.Call, []types.Datum) (types.Datum, error) {
+func (f Finder) lastval(c *function.Call, _ []types.Datum) (types.Datum, error) {
+	if current := c.Env.CurrentCatalog(); current != catalog.BuiltinName {
+		return nil, notSeen("lastval", current)
+	}
 	sequence, err := f.Scope.LastSequence()
 	if err != nil {
 		return nil, err
