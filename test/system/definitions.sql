@@ -43,5 +43,10 @@ CREATE VIEW shown.windowed AS
     avg(n) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) FROM shown.old WINDOW w AS (ORDER BY n DESC);
 CREATE VIEW shown.rolled AS SELECT was, n, count(*), 'customers'::regclass::text AS class FROM shown.old GROUP BY ROLLUP (was, n);
 CREATE VIEW shown.listed AS SELECT relname FROM pg_class WHERE relname = 'old';
+CREATE VIEW shown.natural AS SELECT * FROM shown.old NATURAL JOIN (SELECT 'x'::text AS was) s NATURAL LEFT JOIN one_table;
+CREATE VIEW shown.both AS SELECT was, a.id FROM shown.old a FULL JOIN shown.old b USING (was) WHERE was > '';
+CREATE VIEW shown.whole AS SELECT to_json(old), row_to_json(s.*), s IS NULL AS missing FROM shown.old LEFT JOIN (SELECT 1 AS one) s ON true;
+CREATE VIEW shown.collated AS SELECT length(was COLLATE "C") FROM shown.old WHERE was < 'x' COLLATE "C" ORDER BY was || 'y' COLLATE "C";
+CREATE VIEW shown.tied AS SELECT was, GROUPING(was) FROM shown.old GROUP BY DISTINCT ROLLUP (was), n ORDER BY was FETCH FIRST 2 ROWS WITH TIES;
 ALTER TABLE shown.old RENAME COLUMN was TO word;
 ALTER TABLE shown.old RENAME TO new;

@@ -30,6 +30,7 @@ func (s *scope) join(j *pg.JoinExpr) relation {
 			pg.JoinType_JOIN_RIGHT: sides[1], pg.JoinType_JOIN_FULL: &plan.Coalesce{Args: sides, T: t},
 		}[j.Jointype]
 		own.fields = append(own.fields, field{name: name, expr: s.constrain(merged, t)})
+		s.transcribeUsing(j, own.fields[len(own.fields)-1], l, r)
 	}
 	if j.Quals != nil {
 		cond = s.seeing(slices.Concat(left.items, right.items)).predicate(j.Quals, "JOIN conditions", "JOIN/ON")

@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v5"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -76,6 +78,26 @@ func (b *Binder) transcribeEntry(entry *pg.Node, r relation) relation {
 	}
 	b.transcript.Entries[entry] = described
 	return r
+}
+
+// transcribeUsing notes a column that a join merges from two, which keep its name even if they have been renamed since.
+func (b *Binder) transcribeUsing(j *pg.JoinExpr, merged field, sides ...plan.Expr) {
+	t := b.transcript
+	if t == nil {
+		return
+	}
+	t.Using[j] = append(t.Using[j], merged.name)
+	t.Merged = append(t.Merged, plan.Output{Column: plan.Column{Name: merged.name}, Expr: merged.expr})
+	for _, side := range sides {
+		if ref, ok := side.(*plan.ColumnRef); ok && t.Columns[ref.ID].Name != merged.name {
+			c := t.Columns[ref.ID]
+			entry := t.Entries[c.Entry]
+			if i := slices.Index(entry.Columns, c.Name); i >= 0 {
+				entry.Columns[i], entry.Renamed, c.Name = merged.name, true, merged.name
+				t.Entries[c.Entry], t.Columns[ref.ID] = entry, c
+			}
+		}
+	}
 }
 
 // transcribeTable notes the name by which the session would find a table.

@@ -26,6 +26,10 @@ type Transcript struct {
 	Targets map[*pg.Node][]plan.Output
 	Entries map[*pg.Node]Entry
 	Columns map[plan.ColumnID]Column
+	// Using has the names that a natural join, or one with USING, joins by.
+	Using map[*pg.JoinExpr][]string
+	// Merged has the columns that such joins have made of both sides.
+	Merged []plan.Output
 	// Tables has the shortest name of each table or view.
 	Tables map[*pg.RangeVar][]string
 	// AsOf has the earlier version that a table is read at, if any.
@@ -36,6 +40,8 @@ type Transcript struct {
 type Entry struct {
 	Name    string
 	Columns []string
+	// Renamed says that a table's columns have to be listed, since a join knows one by a name that it no longer has.
+	Renamed bool
 }
 
 // Column is a column of an entry of FROM, or without one a column of an expression's table.
@@ -49,7 +55,7 @@ func New(format *types.Format) *Transcript {
 	return &Transcript{
 		format: format, Bound: map[*pg.Node]plan.Expr{}, Converted: map[plan.Expr]plan.Expr{}, Keys: map[*pg.Node]plan.Expr{},
 		Targets: map[*pg.Node][]plan.Output{}, Entries: map[*pg.Node]Entry{}, Columns: map[plan.ColumnID]Column{}, Tables: map[*pg.RangeVar][]string{},
-		AsOf: map[*pg.RangeVar]*plan.AsOf{},
+		AsOf: map[*pg.RangeVar]*plan.AsOf{}, Using: map[*pg.JoinExpr][]string{},
 	}
 }
 
@@ -96,7 +102,8 @@ func (t *Transcript) print(pretty bool, print func(*printer) string) (text strin
 	p := &printer{Transcript: t, pretty: pretty, nodes: map[plan.Expr]*pg.Node{}, names: map[*pg.Node]string{}}
 	for node, e := range t.Bound {
 		// A cast that changes nothing has the value of its argument, which says the same.
-		if cast := node.GetTypeCast(); cast == nil || t.Bound[cast.Arg] != e {
+		// So has COLLATE, which says more.
+		if cast := node.GetTypeCast(); (cast == nil || t.Bound[cast.Arg] != e) && p.nodes[e].GetCollateClause() == nil {
 			p.nodes[e] = node
 		}
 	}
@@ -137,3 +144,10 @@ func only(condition bool, text string) string {
 func lastName(nodes []*pg.Node) string { return nodes[len(nodes)-1].GetString_().GetSval() }
 
 func quoted(node *pg.Node) string { return parser.QuoteName(node.GetString_().GetSval()) }
+
+func qualified(parts []string) (name string) {
+	for i, part := range parts {
+		name += only(i > 0, ".") + parser.QuoteName(part)
+	}
+	return name
+}

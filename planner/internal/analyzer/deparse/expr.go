@@ -24,7 +24,12 @@ func (p *printer) bare(node *pg.Node) fragment {
 		c := p.literal(e).(*plan.Const)
 		return p.constant(c.Value, c.T)
 	case *pg.Node_ColumnRef:
+		if entry := p.rowOf(e); entry != nil {
+			return fragment{text: parser.QuoteName(p.names[entry]) + ".*"}
+		}
 		return p.column(e)
+	case *pg.Node_CollateClause:
+		return p.collated(n.CollateClause, p.bare(n.CollateClause.Arg))
 	case *pg.Node_TypeCast:
 		return p.typeCast(node)
 	case *pg.Node_AExpr:
@@ -48,6 +53,8 @@ func (p *printer) bare(node *pg.Node) fragment {
 		return like("COALESCE", n.CoalesceExpr.Args...)
 	case *pg.Node_MinMaxExpr:
 		return like(strings.TrimPrefix(n.MinMaxExpr.Op.String(), "IS_"), n.MinMaxExpr.Args...)
+	case *pg.Node_GroupingFunc:
+		return like("GROUPING", n.GroupingFunc.Args...)
 	case *pg.Node_RowExpr:
 		return like("ROW", n.RowExpr.Args...)
 	case *pg.Node_AArrayExpr:
@@ -186,6 +193,10 @@ func (p *printer) sublink(link *pg.SubLink) fragment {
 	}
 	doubled := link.Testexpr != nil || link.SubLinkType == pg.SubLinkType_EXISTS_SUBLINK
 	return fragment{text: cat(head, p.query(link.Subselect.GetSelectStmt(), nil, false), ")", only(doubled, ")")), kind: test}
+}
+
+func (p *printer) collated(c *pg.CollateClause, arg fragment) fragment {
+	return p.compound(other, "", p.within(arg, fragment{kind: other}, true), " COLLATE ", parser.QuoteName(lastName(c.Collname)))
 }
 
 func (p *printer) call(c *pg.FuncCall, bound plan.Expr) fragment {

@@ -25,7 +25,7 @@ func (p *printer) keyword(spaces int, text string) string {
 
 // query prints a query. names, unless nil, replace those of its columns, and named says that something reads them by name.
 func (p *printer) query(stmt *pg.SelectStmt, names []string, named bool) string {
-	giveUpIf(stmt == nil || stmt.LimitOption == pg.LimitOption_LIMIT_OPTION_WITH_TIES || stmt.GroupDistinct)
+	giveUpIf(stmt == nil)
 	outer := *p
 	defer func() {
 		p.indent, p.taken, p.depth, p.qualified = outer.indent, outer.taken, outer.depth, outer.qualified
@@ -49,7 +49,9 @@ func (p *printer) query(stmt *pg.SelectStmt, names []string, named bool) string 
 	if stmt.LimitOffset != nil {
 		text = cat(text, p.keyword(1, "OFFSET "), p.hidingCast(stmt.LimitOffset).text)
 	}
-	if stmt.LimitCount.GetAConst().GetIsnull() {
+	if stmt.LimitOption == pg.LimitOption_LIMIT_OPTION_WITH_TIES {
+		text = cat(text, p.keyword(1, "FETCH FIRST "), "(", p.hidingCast(stmt.LimitCount).text, ") ROWS WITH TIES")
+	} else if stmt.LimitCount.GetAConst().GetIsnull() {
 		text = cat(text, p.keyword(1, "LIMIT "), "ALL")
 	} else if stmt.LimitCount != nil {
 		text = cat(text, p.keyword(1, "LIMIT "), p.hidingCast(stmt.LimitCount).text)
@@ -146,11 +148,11 @@ func (p *printer) simpleQuery(stmt *pg.SelectStmt, names []string, named bool) s
 	var targets, from []string
 	for i, target := range p.targetsOf(stmt) {
 		c, isColumn := p.columnOf(target.Expr)
-		if isColumn = isColumn && p.Converted[target.Expr] == nil; i < len(names) {
+		if isColumn = isColumn && p.Converted[target.Expr] == nil && p.nodes[target.Expr].GetCollateClause() == nil; i < len(names) {
 			target.Name = names[i]
 		}
 		implied := isColumn && c.Name == target.Name || !isColumn && !named && target.Name == "?column?"
-		targets = append(targets, p.value(target.Expr).text+only(!implied, " AS "+parser.QuoteName(target.Name)))
+		targets = append(targets, p.value(target.Expr).text+p.rowLabel(target.Expr)+only(!implied, " AS "+parser.QuoteName(target.Name)))
 	}
 	text = p.stacked(text, targets)
 	for _, entry := range stmt.FromClause {
@@ -163,7 +165,7 @@ func (p *printer) simpleQuery(stmt *pg.SelectStmt, names []string, named bool) s
 		text = cat(text, p.keyword(2, "WHERE "), p.hidingCast(stmt.WhereClause).text)
 	}
 	if len(stmt.GroupClause) > 0 {
-		text = cat(text, p.keyword(2, "GROUP BY "), list(stmt.GroupClause, p.groupKey))
+		text = cat(text, p.keyword(2, "GROUP BY "), only(stmt.GroupDistinct, "DISTINCT "), list(stmt.GroupClause, p.groupKey))
 	}
 	if stmt.HavingClause != nil {
 		text = cat(text, p.keyword(1, "HAVING "), p.hidingCast(stmt.HavingClause).text)
@@ -194,12 +196,9 @@ func (p *printer) entry(node *pg.Node) string {
 		if parts == nil { // a WITH query
 			parts = []string{v.Relname}
 		}
-		written := make([]string, len(parts))
-		for i, part := range parts {
-			written[i] = parser.QuoteName(part)
-		}
-		return only(!v.Inh, "ONLY ") + strings.Join(written, ".") + asOf(p.AsOf[v]) +
-			only(v.Alias != nil || name != written[len(written)-1], " "+name) + only(len(v.Alias.GetColnames()) > 0, columns)
+		listed := len(v.Alias.GetColnames()) > 0 || p.Entries[node].Renamed
+		return only(!v.Inh, "ONLY ") + qualified(parts) + asOf(p.AsOf[v]) +
+			only(v.Alias != nil || listed || p.names[node] != parts[len(parts)-1], " "+name) + only(listed, columns)
 	case *pg.Node_RangeSubselect:
 		sub := n.RangeSubselect
 		return only(sub.Lateral, "LATERAL ") + "(" + p.query(sub.Subquery.GetSelectStmt(), nil, true) + ") " + name + only(len(sub.Alias.GetColnames()) > 0, columns)
@@ -216,17 +215,20 @@ func (p *printer) entry(node *pg.Node) string {
 }
 
 func (p *printer) join(j *pg.JoinExpr) string {
-	giveUpIf(j.IsNatural || j.Alias != nil || j.JoinUsingAlias != nil)
+	giveUpIf(j.Alias != nil)
+	using := p.Using[j]
 	keyword := strings.TrimPrefix(j.Jointype.String(), "JOIN_") + " JOIN "
 	if j.Jointype == pg.JoinType_JOIN_INNER {
-		keyword = only(j.Quals == nil && len(j.UsingClause) == 0, "CROSS ") + "JOIN "
+		keyword = only(j.Quals == nil && len(using) == 0, "CROSS ") + "JOIN "
 	}
 	nested := p.pretty && j.Rarg.GetJoinExpr() != nil
 	text := p.entry(j.Larg) + p.keyword(5, keyword) + only(nested, "(") + p.entry(j.Rarg) + only(nested, ")")
-	if len(j.UsingClause) > 0 {
-		text += " USING (" + list(j.UsingClause, quoted) + ")"
+	if len(using) > 0 {
+		text += " USING (" + list(using, parser.QuoteName) + ")" + only(j.JoinUsingAlias != nil, " AS "+parser.QuoteName(j.JoinUsingAlias.GetAliasname()))
 	} else if j.Quals != nil {
 		text = cat(text, " ON ", p.compound(other, "", p.hidingCast(j.Quals).text).text)
+	} else if j.Jointype != pg.JoinType_JOIN_INNER {
+		text += " ON TRUE"
 	}
 	return p.compound(other, "", text).text
 }

@@ -100,7 +100,12 @@ func (p *printer) literal(e plan.Expr) plan.Expr {
 }
 
 // shown prints an expression with the casts that its place has applied.
-func (p *printer) shown(node *pg.Node) fragment { return p.withCasts(p.bare(node), p.Bound[node]) }
+func (p *printer) shown(node *pg.Node) fragment {
+	if c := node.GetCollateClause(); c != nil {
+		return p.collated(c, p.shown(c.Arg))
+	}
+	return p.withCasts(p.bare(node), p.Bound[node])
+}
 
 func (p *printer) text(node *pg.Node) string { return p.shown(node).text }
 
@@ -137,8 +142,37 @@ func (p *printer) column(e plan.Expr) fragment {
 func (p *printer) columnOf(e plan.Expr) (c Column, known bool) {
 	if ref, ok := e.(*plan.ColumnRef); ok {
 		c, known = p.Columns[ref.ID]
+	} else if node := p.nodes[e]; node == nil || node.GetColumnRef() != nil {
+		for _, merged := range p.Merged {
+			if plan.SameExpr(merged.Expr, e) {
+				return Column{Name: merged.Name}, true
+			}
+		}
 	}
 	return c, known
+}
+
+// rowOf returns the entry of FROM that a name has stood for the whole row of, or nil.
+func (p *printer) rowOf(e plan.Expr) (entry *pg.Node) {
+	if _, isColumn := p.columnOf(e); isColumn || p.nodes[e].GetColumnRef() == nil || e.Type().OID != types.Record {
+		return nil
+	}
+	for id := range plan.Reads(e) {
+		if c, known := p.Columns[id]; known {
+			giveUpIf(entry != nil && entry != c.Entry)
+			entry = c.Entry
+		}
+	}
+	return entry
+}
+
+// rowLabel returns the cast that keeps a whole row in a select list from being read as its columns.
+func (p *printer) rowLabel(e plan.Expr) string {
+	entry := p.rowOf(e)
+	if table := p.Tables[entry.GetRangeVar()]; table != nil {
+		return "::" + qualified(table)
+	}
+	return only(entry != nil, "::record")
 }
 
 func (p *printer) typeCast(node *pg.Node) fragment {
