@@ -32,17 +32,11 @@ func (c call) text(i int) string  { return c.args[i].(string) }
 func (c call) flag(i int) bool { return i < len(c.args) && c.args[i] == true }
 
 // Register implements the functions that read the catalogs, none of which is ever sent to a source.
-// Those of information_schema have that name and a dot before their own.
 func Register(registry *function.Registry) {
 	all := informationFunctions()
 	maps.Copy(all, privilegeFunctions())
 	maps.Copy(all, sizeFunctions())
-	for name, fact := range typeFacts() {
-		name = catalog.InformationSchema + "._pg_" + name
-		result := choose(strings.HasSuffix(name, "_type"), types.Text, types.Int4)
-		registry.Add(&function.Function{Name: name, Args: []types.OID{types.ObjectID, types.Int4}, Result: result, Strict: true})
-		all[name] = func(c call) any { return fact(types.Type{OID: types.OID(c.oidAt(0)), Mod: int32(c.args[1].(int64))}) }
-	}
+	registerStandardHelpers(registry)
 	for names, implement := range all {
 		for name := range strings.FieldsSeq(names) {
 			for _, f := range registry.Functions(name) {
@@ -50,10 +44,6 @@ func Register(registry *function.Registry) {
 			}
 		}
 	}
-	registry.Add(&function.Function{
-		Kind: function.SetReturning, Name: catalog.InformationSchema + "._pg_expandarray", Args: []types.OID{types.AnyArray}, Result: types.Record,
-		Out: []types.Field{{Name: "x", Type: types.Of(types.AnyElement)}, {Name: "n", Type: types.Of(types.Int4)}}, Strict: true,
-	})
 	for name, list := range setFunctions() {
 		for _, f := range registry.Functions(name) {
 			f.Rows, f.Volatility = rowsOf(list), min(f.Volatility, function.Stable) // a statement sees one snapshot
@@ -324,14 +314,6 @@ func setFunctions() map[string]func(call) [][]types.Datum {
 		"pg_get_keywords": func(call) (rows [][]types.Datum) {
 			for _, f := range stock.Keywords() {
 				rows = append(rows, []types.Datum{f[0], f[1][0], f[2] == "t", f[3], f[4]})
-			}
-			return rows
-		},
-		catalog.InformationSchema + "._pg_expandarray": func(c call) (rows [][]types.Datum) {
-			if array := c.args[0].(*types.Array); len(array.Dims) > 0 {
-				for i := range array.Dims[0].Len {
-					rows = append(rows, []types.Datum{when(len(array.Dims) == 1, array.Elems[i]), int64(i + 1)})
-				}
 			}
 			return rows
 		},

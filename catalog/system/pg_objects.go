@@ -29,7 +29,7 @@ func objectTables() map[string]definition {
 		"pg_authid": roleTable(nil, false), "pg_roles": roleTable("********", false),
 		"pg_shadow": roleTable(nil, true), "pg_user": roleTable("********", true),
 		"pg_auth_members": records(memberships), "pg_group": records(groups),
-		"pg_timezone_names": records(zones), "pg_timezone_abbrevs": unknown(), "pg_locks": unknown(),
+		"pg_timezone_names": records(zones), "pg_timezone_abbrevs": records(abbreviations),
 	}
 }
 
@@ -155,6 +155,15 @@ func zones(q *query) (rows []fields) {
 			"name": zone.Name(), "abbrev": abbreviation, "utc_offset": datetime.Interval{Micros: int64(offset) * 1e6},
 			"is_dst": err == nil && now.Time().In(location).IsDST(),
 		})
+	}
+	return rows
+}
+
+func abbreviations(q *query) (rows []fields) {
+	now := q.session.Format().Now
+	for zone, daylight := range datetime.Abbreviations(now) {
+		_, offset := zone.At(now)
+		rows = append(rows, fields{"abbrev": zone.Name(), "utc_offset": datetime.Interval{Micros: int64(offset) * 1e6}, "is_dst": daylight})
 	}
 	return rows
 }

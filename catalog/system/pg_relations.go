@@ -266,7 +266,7 @@ func pgIndex() definition {
 		"indisunique":         func(it item) any { return it.class.index().Unique },
 		"indnullsnotdistinct": func(it item) any { return it.class.index().NullsNotDistinct },
 		"indisprimary":        func(it item) any { return it.class.index().Primary },
-		"indkey":              func(it item) any { return append(keyNumbers(it.class.index()), it.class.index().Include...) },
+		"indkey":              func(it item) any { return indexColumnNumbers(it.class.index()) },
 		"indcollation":        perKey(func(_ item, _ catalog.IndexKey, t types.Type) uint32 { return collationOf(t) }),
 		"indclass": perKey(func(it item, key catalog.IndexKey, t types.Type) uint32 {
 			return operatorClass(it.class.method(), key.Class, t)
@@ -289,6 +289,8 @@ func pgIndex() definition {
 		},
 	}}
 }
+
+func indexColumnNumbers(x *catalog.Index) []int { return append(keyNumbers(x), x.Include...) }
 
 func keyNumbers(x *catalog.Index) (numbers []int) {
 	for _, key := range x.Keys {

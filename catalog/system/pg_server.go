@@ -1,6 +1,7 @@
 package system
 
 import (
+	"fmt"
 	"net/netip"
 
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -11,7 +12,8 @@ import (
 func serverTables() map[string]definition {
 	return map[string]definition{
 		"pg_settings": records(settings), "pg_stat_activity": records(activity),
-		"pg_prepared_statements": records(preparedStatements), "pg_cursors": records(cursors),
+		"pg_prepared_statements": records(preparedStatements), "pg_cursors": records(cursors), "pg_locks": records(locks),
+		"pg_stat_ssl": records(connections), "pg_stat_gssapi": records(connections),
 	}
 }
 
@@ -46,6 +48,25 @@ func activity(q *query) (rows []fields) {
 			row["client_addr"], row["client_port"] = netip.PrefixFrom(address, address.BitLen()), int(b.Client.Port())
 		}
 		rows = append(rows, row)
+	}
+	return rows
+}
+
+// connections tells that none is encrypted.
+func connections(q *query) (rows []fields) {
+	for _, b := range q.server().Backends() {
+		rows = append(rows, fields{"pid": b.PID, "ssl": false, "gss_authenticated": false, "encrypted": false, "credentials_delegated": false})
+	}
+	return rows
+}
+
+func locks(q *query) (rows []fields) {
+	for _, l := range q.server().Locks() {
+		rows = append(rows, fields{
+			"locktype": "advisory", "database": q.databaseOID(l.Catalog), "classid": uint32(l.Key >> 32), "objid": uint32(l.Key),
+			"objsubid": choose(l.Pair, 2, 1), "virtualtransaction": fmt.Sprint(l.PID, "/0"), "pid": l.PID,
+			"mode": choose(l.Shared, "ShareLock", "ExclusiveLock"), "granted": l.Granted, "fastpath": false,
+		})
 	}
 	return rows
 }

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -15,6 +16,8 @@ type Server interface {
 	Settings() []Setting
 	// Backends returns every session in the order of their ids, for pg_stat_activity.
 	Backends() []Backend
+	// Locks returns the advisory locks of every session, for pg_locks.
+	Locks() []Lock
 	// PreparedStatements returns the session's named statements, for pg_prepared_statements.
 	PreparedStatements() []PreparedStatement
 	// Cursors returns the session's cursors and portals, for pg_cursors.
@@ -50,6 +53,14 @@ type Backend struct {
 	State string
 	// Query is the running or the last message, without the secrets that its statements hold.
 	Query string
+}
+
+// Lock is an advisory lock of a catalog, which a session holds or waits for.
+type Lock struct {
+	function.AdvisoryLock
+	Catalog string
+	PID     int32
+	Granted bool
 }
 
 // PreparedStatement is a statement that PREPARE or a Parse message has named.

@@ -21,6 +21,8 @@ type Backend interface {
 	// Unlock reports whether the session held the lock.
 	Unlock(lock AdvisoryLock) bool
 	UnlockAll()
+	// MissingSetting returns the error of SHOW for a name that is no parameter here.
+	MissingSetting(name string) error
 	// Warn sends the client a WARNING.
 	Warn(warning *sqlerr.Error)
 }

@@ -84,6 +84,10 @@ func TestAdvisoryLocks(t *testing.T) {
 		// A waiter goes before those that come later, but not before the holder.
 		waited := inBackground(b, "select pg_advisory_lock(2)")
 		awaitHolder(t, c, 2)
+		c.Expect(`select pg_advisory_xact_lock(-1, 7), pg_advisory_xact_lock(-1, 7);
+			select classid, objid, objsubid, mode, granted, pid = pg_backend_pid() from pg_locks join pg_database d on d.oid = database
+			where locktype = 'advisory' and datname = current_database() order by objid, granted`,
+			"0|1|1|ExclusiveLock|t|f\n0|2|1|ExclusiveLock|f|f\n0|2|1|ShareLock|t|f\n4294967295|7|2|ExclusiveLock|t|t")
 		a.Exec("select pg_advisory_lock_shared(2); select pg_advisory_unlock_all()")
 		harness.Must(t, <-waited)
 
@@ -166,7 +170,7 @@ func TestWhatOnlyTheGatewayAnswersSo(t *testing.T) {
 	conn := harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway")
 	for _, refused := range []string{
 		"listen news", "notify news", "select pg_notify('news', '')", "set role other", "set session_replication_role = replica",
-		"show shared_buffers", "set seed = 0.5", "set transaction snapshot 'x'", "prepare transaction 'x'",
+		"show shared_buffers", "select current_setting('shared_buffers')", "set seed = 0.5", "set transaction snapshot 'x'", "prepare transaction 'x'",
 	} {
 		conn.ExpectError(refused, "0A000")
 	}

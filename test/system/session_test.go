@@ -116,6 +116,7 @@ func TestStoredSystemValues(t *testing.T) {
 		conn.ExpectError(write, "42501")
 	}
 	conn.ExpectError("SELECT * FROM information_schema.sql_features", "0A000")
+	conn.ExpectError("SELECT information_schema._pg_truetypid(ROW(1), ROW(2))", "42846")
 	conn.ExpectError("SELECT a.oid FROM pg_proc a, pg_proc b, pg_proc c", "53200")
 	conn.ExpectError("SET statement_timeout = 50; SELECT count(*) FROM pg_proc a, pg_proc b, pg_proc c", "57014")
 }

@@ -3,6 +3,7 @@ package advisory
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -228,4 +229,26 @@ func (o *Owner) Waiting() bool {
 	o.table.mu.Lock()
 	defer o.table.mu.Unlock()
 	return len(o.waiting) > 0
+}
+
+// Status is a lock that an owner holds, or waits for.
+type Status struct {
+	Key
+	Shared, Granted bool
+}
+
+// Locks returns each lock of the owner once, however often it was taken.
+func (o *Owner) Locks() (all []Status) {
+	o.table.mu.Lock()
+	defer o.table.mu.Unlock()
+	seen := map[grant]bool{}
+	for _, g := range slices.AppendSeq(slices.Clone(o.transaction), maps.Keys(o.session)) {
+		if !seen[g] {
+			all, seen[g] = append(all, Status{g.key, g.shared, true}), true
+		}
+	}
+	for _, r := range o.waiting {
+		all = append(all, Status{r.key, r.shared, false})
+	}
+	return all
 }

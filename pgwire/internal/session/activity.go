@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -63,6 +64,16 @@ func (e *env) Backends() (backends []system.Backend) {
 		backends = append(backends, s.backend())
 	}
 	return backends
+}
+
+func (e *env) Locks() (locks []system.Lock) {
+	for _, s := range e.session.shared.Backends.all() {
+		for _, l := range s.locks.Locks() {
+			lock := function.AdvisoryLock{Key: l.Number, Pair: l.Pair, Shared: l.Shared}
+			locks = append(locks, system.Lock{AdvisoryLock: lock, Catalog: l.Catalog, PID: int32(s.id), Granted: l.Granted})
+		}
+	}
+	return locks
 }
 
 func (e *env) PreparedStatements() (list []system.PreparedStatement) {

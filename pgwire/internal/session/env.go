@@ -99,6 +99,8 @@ func (e *env) Table(ctx context.Context, name []string) (plan.Table, error) {
 	return e.scope.Table(ctx, name)
 }
 
+func (e *env) MissingSetting(name string) error { return e.session.shared.Settings.Unknown(name) }
+
 func (e *env) SetSetting(name string, value *string, local bool) error {
 	return e.session.set(name, value, local, progress{queried: true, nested: e.nested})
 }

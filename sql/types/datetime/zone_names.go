@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"iter"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -155,4 +158,22 @@ func Places() (zones []*Zone) {
 		}
 	}
 	return zones
+}
+
+// Abbreviations yields the zone of each abbreviation in the order of their names, and whether it means daylight saving time at an instant.
+func Abbreviations(now Timestamp) iter.Seq2[*Zone, bool] {
+	return func(yield func(*Zone, bool) bool) {
+		for _, name := range slices.Sorted(maps.Keys(abbreviations)) {
+			zone, daylight := abbreviations[name].zone(), abbreviations[name].daylight
+			if zone == nil {
+				continue
+			}
+			if a, ok := zone.rules.(shiftingAbbreviation); ok && a.at(now.Time().Unix()).name != a.name { // it stands for its place
+				daylight = now.Time().In(a.place.Location).IsDST()
+			}
+			if !yield(zone, daylight) {
+				return
+			}
+		}
+	}
 }

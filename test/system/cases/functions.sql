@@ -58,3 +58,4 @@ SELECT t.typname, e.typname, x.n FROM pg_type t LEFT JOIN pg_type e ON e.oid = t
 WITH t AS (SELECT oid, typarray FROM pg_type WHERE oid < 1010) SELECT a.oid, b.oid FROM t a JOIN t b ON b.oid = a.typarray
 SELECT (SELECT typname FROM pg_type)
 SELECT count(DISTINCT r) FROM pg_am, (SELECT gen_random_uuid() AS r FROM pg_range) x
+SELECT attname, information_schema._pg_truetypid(a.*, t.*), information_schema._pg_truetypmod(a, t), information_schema._pg_index_position('customers_active'::regclass, attnum) FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid WHERE attrelid = 'customers'::regclass AND attnum > 0

@@ -59,3 +59,5 @@ SELECT character_set_name, character_repertoire, form_of_use FROM information_sc
 SELECT * FROM information_schema.information_schema_catalog_name
 SELECT * FROM information_schema.triggers
 SELECT viewname, definition FROM pg_views WHERE schemaname = 'shown'
+SELECT * FROM pg_timezone_abbrevs WHERE abbrev IN ('UTC', 'Z', 'EST', 'CEST', 'NDT', 'MSK', 'LHDT')
+SELECT ssl, version, gss_authenticated, encrypted FROM pg_stat_ssl JOIN pg_stat_gssapi USING (pid) WHERE pid = pg_backend_pid()

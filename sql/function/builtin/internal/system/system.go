@@ -90,6 +90,9 @@ func currentSetting(c *function.Call, args []types.Datum) (types.Datum, error) {
 	if missingOK := value.Optional(args, 1, false); missingOK {
 		return nil, nil
 	}
+	if backend, ok := c.Env.(function.Backend); ok {
+		return nil, backend.MissingSetting(args[0].(string))
+	}
 	return nil, sqlerr.New(sqlerr.UndefinedObject, `unrecognized configuration parameter "%s"`, args[0])
 }
 
