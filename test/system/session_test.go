@@ -43,6 +43,19 @@ func TestOwnObjects(t *testing.T) {
 	})
 }
 
+func TestCursorsMissLaterDDL(t *testing.T) {
+	eachServer(t, func(_ *testing.T, connect func() *harness.Conn) {
+		conn := connect()
+		conn.Exec(`CREATE TABLE early (a int); BEGIN; CREATE TABLE sooner (a int);
+			DECLARE plain CURSOR FOR SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1;
+			DECLARE framed CURSOR FOR SELECT count(*) OVER () FROM pg_tables WHERE schemaname = 'public';
+			CREATE TABLE later (a int)`)
+		connect().Exec("CREATE TABLE elsewhere (a int)")
+		conn.Expect("FETCH ALL plain", "early\nsooner")
+		conn.Expect("FETCH framed", "2")
+	})
+}
+
 func TestSearchPath(t *testing.T) {
 	eachServer(t, func(_ *testing.T, connect func() *harness.Conn) {
 		conn := connect()

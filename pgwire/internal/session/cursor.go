@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/pgwire/internal/scroll"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -49,10 +50,11 @@ func (s *Session) declare(e *env, n *plan.DeclareCursor, params []types.OID, arg
 		p.position.AllowScrolling()
 	}
 	s.addPortal(n.Name, p)
-	if len(p.sources()) == 0 {
+	isSystem := func(table plan.Table) bool { return catalog.IsSystemSchema(table.Name().Namespace) }
+	if len(p.sources()) == 0 && !slices.ContainsFunc(p.reads(), isSystem) {
 		return nil
 	}
-	// A source takes its snapshot when it gets the query.
+	// A source takes its snapshot when it gets the query, and the system relations ask the sources when they are read.
 	return s.workAhead(p, func() error { return s.launch(p) })
 }
 
