@@ -240,23 +240,6 @@ func typeList(c call) any {
 	return strings.Join(names, ", ")
 }
 
-// encodings are PostgreSQL's, by number.
-const encodings = `SQL_ASCII EUC_JP EUC_CN EUC_KR EUC_TW EUC_JIS_2004 UTF8 MULE_INTERNAL LATIN1 LATIN2 LATIN3 LATIN4 LATIN5 LATIN6 LATIN7
-	LATIN8 LATIN9 LATIN10 WIN1256 WIN1258 WIN866 WIN874 KOI8R WIN1251 WIN1252 ISO_8859_5 ISO_8859_6 ISO_8859_7 ISO_8859_8 WIN1250 WIN1253
-	WIN1254 WIN1255 WIN1257 KOI8U SJIS BIG5 GBK UHC GB18030 JOHAB SHIFT_JIS_2004`
-
-func encodingName(c call) any {
-	if names := strings.Fields(encodings); int64(c.oidAt(0)) < int64(len(names)) {
-		return names[c.oidAt(0)]
-	}
-	return ""
-}
-
-func encodingNumber(c call) any {
-	bare := strings.NewReplacer("_", "", "-", "", "UNICODE", "UTF8")
-	return slices.Index(strings.Fields(bare.Replace(encodings)), bare.Replace(strings.ToUpper(c.text(0))))
-}
-
 func defaultACL(c call) any {
 	kind, known := map[byte]string{
 		'c': "", 'r': "TABLE", 's': "SEQUENCE", 'd': "DATABASE", 'f': "FUNCTION", 'l': "LANGUAGE", 'n': "SCHEMA", 't': "TABLESPACE", 'T': "TYPE",
@@ -266,45 +249,6 @@ func defaultACL(c call) any {
 	}
 	role, found := c.roleOf(c.oidAt(1))
 	return aclItems(defaultGrants(kind, choose(found, role.Name, fmt.Sprint(c.oidAt(1)))))
-}
-
-func sizeFunctions() map[string]implementation {
-	own := func(c *class) int64 {
-		if c.with(catalog.WithSize); c.isIndex {
-			return c.listedIndex().Bytes
-		}
-		return c.Bytes
-	}
-	indexes := func(c *class) (bytes int64) {
-		for _, x := range choose(c.isIndex, nil, c.with(catalog.WithSize).Indexes) {
-			bytes += x.Bytes
-		}
-		return bytes
-	}
-	return map[string]implementation{
-		"pg_table_size":          ofClass(func(_ call, c *class) any { return own(c) }),
-		"pg_indexes_size":        ofClass(func(_ call, c *class) any { return indexes(c) }),
-		"pg_total_relation_size": ofClass(func(_ call, c *class) any { return own(c) + indexes(c) }),
-		"pg_relation_size": ofClass(func(c call, found *class) any {
-			if len(c.args) > 1 && !slices.Contains([]string{"main", "fsm", "vm", "init"}, c.text(1)) {
-				fail(sqlerr.InvalidParameterValue, "invalid fork name")
-			}
-			return choose(len(c.args) == 1 || c.args[1] == "main", own(found), 0)
-		}),
-		"pg_database_size": func(c call) any {
-			name, bytes := c.databaseAt(0), int64(0)
-			if name == "" {
-				return nil
-			}
-			src := c.source(name, c.current())
-			relations := src.find(src.spaces(), nil, 0)
-			load(relations, catalog.WithSize)
-			for _, r := range relations {
-				bytes += own(r.own()) + indexes(r.own())
-			}
-			return bytes
-		},
-	}
 }
 
 func setFunctions() map[string]func(call) [][]types.Datum {

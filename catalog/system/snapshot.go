@@ -131,7 +131,7 @@ func (s *snapshot) aliasedSources() []*source {
 	for i, listing := range s.mirror.Listings(s.ctx, scope.Manager(), mounted) {
 		src := s.source(mounted[i].Name(), catalog.BuiltinName)
 		if s.aliased = append(s.aliased, src); src.remote {
-			src.listing = &listing
+			src.listing, src.down = &listing, src.down || listing.Down
 		}
 	}
 	return s.aliased

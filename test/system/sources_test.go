@@ -133,6 +133,7 @@ func TestDeadSourcesSpareOtherCatalogs(t *testing.T) {
 			t.Errorf("%.200s: %v", query, err)
 		}
 	}
+	conn.Expect("SELECT pg_database_size('down')", "NULL")
 	conn.ExpectError("SELECT * FROM down.information_schema.tables", "08")
 	g.Connect(t, "down").Expect("SELECT setting FROM pg_settings WHERE name = 'max_index_keys'", "32")
 	thaw()

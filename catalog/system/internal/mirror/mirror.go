@@ -15,6 +15,9 @@ import (
 const (
 	// lifetime is the age at which a listing that is used is read again, in the background.
 	lifetime = 2 * time.Second
+	// briefWait is how long the statement that starts such a reading waits for it, if the last one took no longer.
+	// The listing at hand may be of any age.
+	briefWait = 100 * time.Millisecond
 	// firstWait is how long a statement waits for a listing before the source has to show that it is alive.
 	firstWait = 250 * time.Millisecond
 	// detailWait is the same for details, of which no older version could be shown instead.
@@ -29,6 +32,8 @@ var ErrDown = errors.New("the source does not answer")
 type Listing struct {
 	Namespaces []catalog.NamespaceDescription
 	Relations  []*catalog.Relation
+	// Down says that it is empty because the source does not answer.
+	Down bool
 }
 
 // Mirror is safe for concurrent use.
@@ -47,6 +52,8 @@ type entry struct {
 	// read is when the last reading ended, and down says that the source has failed since its last success.
 	read time.Time
 	down bool
+	// quick says that the last reading succeeded within briefWait.
+	quick bool
 	// done is closed when the reading that is under way ends. It is nil if there is none.
 	done chan struct{}
 }
@@ -76,6 +83,9 @@ func (m *Mirror) Listings(ctx context.Context, manager *catalog.Manager, catalog
 		if entries[i], m.entries[c.Name()] = e, e; e.done == nil && time.Since(e.read) > lifetime {
 			e.done = make(chan struct{})
 			go m.refresh(manager, c.Name(), e)
+			if done := e.done; e.quick && !e.down {
+				waiting.Go(func() { endsWithin(ctx, done, briefWait) })
+			}
 		}
 		if done := e.done; e.read.IsZero() && !e.down {
 			waiting.Go(func() { m.await(ctx, c, e, done, firstWait) })
@@ -87,19 +97,21 @@ func (m *Mirror) Listings(ctx context.Context, manager *catalog.Manager, catalog
 	defer m.mu.Unlock()
 	listings := make([]Listing, len(entries))
 	for i, e := range entries {
-		if !e.down {
-			listings[i] = e.listing
+		if listings[i] = e.listing; e.down {
+			listings[i] = Listing{Down: true}
 		}
 	}
 	return listings
 }
 
 func (m *Mirror) refresh(manager *catalog.Manager, name string, e *entry) {
+	start := time.Now()
 	listing, err := m.list(manager, name)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	close(e.done)
 	e.listing, e.read, e.down, e.done = listing, time.Now(), err != nil, nil
+	e.quick = err == nil && e.read.Sub(start) < briefWait
 }
 
 func (m *Mirror) list(manager *catalog.Manager, name string) (listing Listing, err error) {
@@ -118,19 +130,20 @@ func (m *Mirror) list(manager *catalog.Manager, name string) (listing Listing, e
 	return listing, err
 }
 
+func endsWithin(ctx context.Context, done <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-ctx.Done():
+	case <-time.After(limit):
+	}
+	return false
+}
+
 // await waits for done while the source answers a ping within patience, and otherwise marks it as down.
 func (m *Mirror) await(ctx context.Context, c *catalog.Catalog, e *entry, done <-chan struct{}, patience time.Duration) (finished bool) {
-	ended := func() bool {
-		select {
-		case <-done:
-			return true
-		case <-ctx.Done():
-		case <-time.After(patience):
-		}
-		return false
-	}
 	for ctx.Err() == nil {
-		if ended() {
+		if endsWithin(ctx, done, patience) {
 			return true
 		}
 		if !answers(ctx, c, patience) && ctx.Err() == nil {
