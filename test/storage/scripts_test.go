@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,6 +61,9 @@ func TestScriptsInAMountedPostgres(t *testing.T) {
 	})
 }
 
+// Nothing needs to happen after a query, unless it makes a table, moves a sequence or has more statements.
+var onlyReads, changesAnyway = regexp.MustCompile(`(?i)^(select|table) `), regexp.MustCompile(`(?i)\binto\b|val\(|;.`)
+
 func unchanged(conn *harness.Conn) *harness.Conn { return conn }
 
 func eachScript(t *testing.T, pattern string, run func(t *testing.T, lines []string)) {
@@ -100,7 +104,9 @@ func compare(t *testing.T, lines []string, reference, conn *harness.Conn, betwee
 				t.FailNow()
 			}
 		}
-		conn = between(conn)
+		if !onlyReads.MatchString(sql) || changesAnyway.MatchString(sql) {
+			conn = between(conn)
+		}
 	}
 }
 
