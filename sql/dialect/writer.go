@@ -55,7 +55,7 @@ type writer struct {
 	defining bool
 	// catalog is the one that the statement changes, if any.
 	catalog string
-	aliases  int
+	aliases int
 }
 
 // value is a written expression.
