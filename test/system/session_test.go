@@ -14,7 +14,8 @@ import (
 func eachServer(t *testing.T, test func(t *testing.T, connect func() *harness.Conn)) {
 	server, g := harness.SharedPostgres(t), harness.StartGateway(t, harness.GatewayOptions{})
 	g.Mount(t, "shop", "POSTGRES", server.URL(server.NewDatabase(t, "")))
-	for name, url := range map[string]string{"postgres": server.URL(server.NewDatabase(t, "")), "default": g.URL("gateway"), "mounted": g.URL("shop")} {
+	alone := harness.StartGateway(t, harness.GatewayOptions{}) // g's default catalog also lists the tables of shop
+	for name, url := range map[string]string{"postgres": server.URL(server.NewDatabase(t, "")), "default": alone.URL("gateway"), "mounted": g.URL("shop")} {
 		t.Run(name, func(t *testing.T) {
 			test(t, func() *harness.Conn {
 				conn, err := harness.Dial(t, url)
