@@ -35,16 +35,19 @@ func TestScriptsInTheWarehouse(t *testing.T) {
 	})
 }
 
-// VACUUM rewrites the rows, and a restart leaves only what was stored.
+// VACUUM rewrites the rows, and a restart leaves only what was stored. A start takes a tenth of a second,
+// so only the long form restarts after every line.
 func TestScriptsOverRestarts(t *testing.T) {
 	eachScript(t, "scripts/*/*.sql", func(t *testing.T, lines []string) {
 		g := harness.StartGateway(t, harness.GatewayOptions{})
+		chances := 0
 		inSession := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "-- needs one session") })
 		compare(t, lines, newReference(t), g.Connect(t, "gateway"), func(conn *harness.Conn) *harness.Conn {
 			if conn.TxStatus() != 'I' {
 				return conn
 			}
-			if conn.Exec("vacuum"); !inSession {
+			chances++
+			if conn.Exec("vacuum"); !inSession && (harness.Soak() || chances%4 == 0) {
 				return restart(t, g)
 			}
 			return conn
