@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"bytes"
 	"context"
 	"reflect"
 	"slices"
@@ -62,10 +63,24 @@ func restoredMetadata(old, current *deltalog.Metadata) *deltalog.Metadata {
 	if highest := current.Configuration[deltalog.MaxColumnID]; highest != "" { // an id is never used twice
 		m.Configuration[deltalog.MaxColumnID] = highest
 	}
+	keepIdentities(m, current)
 	if reflect.DeepEqual(m, current.Copy()) {
 		return nil
 	}
 	return m
+}
+
+// keepIdentities carries over how far each identity column has counted, so that no writer gives out a number twice.
+func keepIdentities(restored, current *deltalog.Metadata) {
+	const mark = "delta.identity.highWaterMark"
+	columns := restored.Columns()
+	for _, now := range current.Columns() {
+		i := slices.IndexFunc(columns, func(c deltalog.Column) bool { return c.StoredName() == now.StoredName() })
+		if i >= 0 && now.Metadata[mark] != nil && columns[i].Metadata[identityKey] != nil && !bytes.Equal(columns[i].Metadata[mark], now.Metadata[mark]) {
+			columns[i].Metadata[mark] = now.Metadata[mark]
+			restored.SetColumns(columns)
+		}
+	}
 }
 
 func (t *Table) requireFiles(ctx context.Context, files []*deltalog.Add, version int64) error {

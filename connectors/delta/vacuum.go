@@ -2,7 +2,9 @@ package delta
 
 import (
 	"context"
+	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -46,6 +48,7 @@ func (t *Table) Vacuum(ctx context.Context, o VacuumOptions) (urls []string, _ e
 		}
 	}
 	v.tables = slices.Compact(v.tables)
+	v.followLinks(entries)
 	entries = slices.DeleteFunc(entries, func(e storage.Entry) bool { return v.spares(e) || o.Lite && !v.removed[e.Name] })
 	var deletions errgroup.Group
 	deletions.SetLimit(8)
@@ -136,6 +139,23 @@ func (v *vacuum) note(f *deltalog.File, set map[string]bool) error {
 	}
 	add(f.Vector.PathOrInlineDv, located, err)
 	return nil
+}
+
+// followLinks spares the needed files that the listing has by another path: behind a link, or in a folder whose name
+// differs in case on a file system that ignores that.
+func (v *vacuum) followLinks(listed []storage.Entry) {
+	if !v.root.OnDisk() {
+		return
+	}
+	unlisted := maps.Clone(v.needed)
+	for _, e := range listed {
+		delete(unlisted, e.Name)
+	}
+	for name := range unlisted {
+		if target, err := filepath.EvalSymlinks(strings.TrimPrefix(v.root.Join(name).String(), "file://")); err == nil {
+			v.neededNames[filepath.Base(target)] = true
+		}
+	}
 }
 
 func (v *vacuum) spares(e storage.Entry) bool {

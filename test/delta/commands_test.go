@@ -105,6 +105,33 @@ func TestVacuum(t *testing.T) {
 	l.ExpectError("VACUUM t", "25006")
 }
 
+func TestVacuumSparesWhatLinksLeadTo(t *testing.T) {
+	l := onDisk(t)
+	l.Exec("CREATE TABLE t WITH (partitioned_by = 'p') AS SELECT 0 AS id, generate_series(1, 2) AS p")
+	folder := l.root + "/public/t/"
+	for from, to := range map[string]string{folder + "p=1": folder + "moved", l.files("public/t/p=2", "*")[0]: folder + "renamed.parquet"} {
+		harness.Must(t, os.Rename(from, to))
+		harness.Must(t, os.Symlink(to, from))
+	}
+	l.Exec("SET delta.retention_check = off")
+	l.Exec("VACUUM t RETAIN 0 HOURS")
+	l.Expect("SELECT * FROM t ORDER BY p", "0|1\n0|2")
+}
+
+func TestRestoreKeepsIdentitiesCounted(t *testing.T) {
+	l := onDisk(t)
+	for version, mark := range []int{5, 9} {
+		l.write(commitFile("t", version), `{"protocol":{"minReaderVersion":1,"minWriterVersion":6}}`+"\n"+fmt.Sprintf(
+			`{"metaData":{"id":"x","schemaString":%q}}`, fmt.Sprintf(`{"type":"struct","fields":[{"name":"id","type":"long","nullable":true,
+			"metadata":{"delta.identity.start":1,"delta.identity.step":1,"delta.identity.highWaterMark":%d,"comment":"v%d"}}]}`, mark, version)))
+	}
+	l.Exec("RESTORE t VERSION AS OF 0")
+	commit, err := os.ReadFile(filepath.Join(l.root, commitFile("t", 2)))
+	if text := string(commit); err != nil || !strings.Contains(text, `highWaterMark\":9`) || !strings.Contains(text, "v0") {
+		t.Errorf("want the old comment and the new count, got %s (%v)", commit, err)
+	}
+}
+
 func TestOptimize(t *testing.T) {
 	everywhere(t, func(t *testing.T, l *lake) {
 		l.Exec("CREATE TABLE t (id int, p int) WITH (partitioned_by = 'p')")

@@ -187,3 +187,14 @@ pq.write_table(actions.set_column(0, "add", pa.array(adds)), file)
 	l.reads("SELECT * FROM t WHERE n = 1", "1 of 2")
 	l.Expect("SELECT * FROM t WHERE n = 1", "1")
 }
+
+// delta-rs files the NULLs inside a list or a map under names that other columns may have.
+func TestNullCountsOfDeltaRS(t *testing.T) {
+	l := onDisk(t)
+	l.python(`
+write("t", {"id": [1], "value": [1], "item": pa.array([None], pa.int64()), "l": [[1]],
+    "m": pa.array([[]], pa.map_(pa.string(), pa.int64())), "s": pa.array([[]], pa.list_(pa.struct([("id", pa.int64())])))})`, "")
+	for _, condition := range []string{"id = 1", "value = 1", "item IS NULL", "m IS NOT NULL"} {
+		l.Expect("SELECT count(*) FROM t WHERE "+condition, "1")
+	}
+}

@@ -24,6 +24,8 @@ type Schema struct {
 	Mapping string
 	// NestedInvariant says that a field inside a column has an invariant.
 	NestedInvariant bool
+
+	miscounted map[string]bool
 }
 
 // Column is a column or a struct's field as the log spells it.
@@ -46,6 +48,9 @@ func (c *Column) Text(key string) (text string) {
 	_ = json.Unmarshal(c.Metadata[key], &text) // there may be none
 	return text
 }
+
+// StoredName returns the name that the column has in files, and keeps when it is renamed.
+func (c *Column) StoredName() string { return cmp.Or(c.Text(mappedName), c.Name) }
 
 func (c *Column) number(key string) (n int) {
 	_ = json.Unmarshal(c.Metadata[key], &n) // there may be none
@@ -90,7 +95,7 @@ func parseSchema(root storage.Path, p *Protocol, m *Metadata) (*Schema, error) {
 	if err := p.CheckRead(root.String()); err != nil {
 		return nil, err
 	}
-	s := &Schema{}
+	s := &Schema{miscounted: map[string]bool{}}
 	if mode := strings.ToLower(m.Configuration[MappingMode]); mode != "none" && p.Has("columnMapping") {
 		s.Mapping = mode
 	}
@@ -108,6 +113,7 @@ func parseSchema(root storage.Path, p *Protocol, m *Metadata) (*Schema, error) {
 	} else if err != nil {
 		return nil, corrupt(root.Join(Folder), "its schema: %v", err)
 	}
+	s.noteMiscounted(s.Fields, false)
 	for _, name := range m.PartitionColumns {
 		i := s.Find(name)
 		if i < 0 || s.Fields[i].Type.Nested() {
@@ -135,7 +141,7 @@ func (s *Schema) fields(columns []Column) (fields []tablefile.Field, kept []Colu
 		}
 		c.restoreType(&f.Type)
 		if s.Mapping != "" {
-			f.Stored, f.ID, f.MatchID = []string{cmp.Or(c.Text(mappedName), c.Name)}, c.number(mappedID), s.Mapping == "id"
+			f.Stored, f.ID, f.MatchID = []string{c.StoredName()}, c.number(mappedID), s.Mapping == "id"
 		}
 		fields, kept = append(fields, f), append(kept, c)
 	}

@@ -54,6 +54,9 @@ func (s *Schema) describe(a *Add) *description {
 		d.file.Rows = *stats.NumRecords
 	}
 	for i := range s.Fields {
+		if s.miscounted[s.Fields[i].StoredName()] {
+			delete(stats.NullCount, s.Fields[i].StoredName())
+		}
 		d.file.Bounds[i] = stats.bounds(&s.Fields[i])
 	}
 	for _, i := range s.Partition {
@@ -103,6 +106,21 @@ func (s *Schema) FieldsIn(a *Add) []tablefile.Field {
 		fields[s.Partition[i]].Constant, fields[s.Partition[i]].Missing = true, value
 	}
 	return fields
+}
+
+// noteMiscounted notes the names whose counts of NULLs prove nothing. delta-rs counts those inside a list or a map, and
+// files the number under the name of that column or of one of its parts, in place of the count of any column so named.
+func (s *Schema) noteMiscounted(fields []tablefile.Field, inside bool) {
+	for i := range fields {
+		f := &fields[i]
+		repeated := inside || f.Type.Kind == tablefile.List || f.Type.Kind == tablefile.Map
+		if repeated {
+			for _, name := range []string{f.StoredName(), "item", "list", "keys", "values", "entries", "key_value"} {
+				s.miscounted[name] = true
+			}
+		}
+		s.noteMiscounted(f.Type.Fields, repeated)
+	}
 }
 
 func (s *statistics) bounds(f *tablefile.Field) (b plan.Bounds) {
