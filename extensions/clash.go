@@ -5,19 +5,17 @@ import "strings"
 // claim is the leading keywords of a statement that an extension's parser takes.
 type claim struct{ extension, keywords string }
 
-// overlaps reports whether some statement begins with the keywords of both.
-func (c claim) overlaps(other claim) bool {
-	a, b := c.keywords+" ", other.keywords+" "
-	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
-}
+// covers reports whether every statement that begins with the other's keywords begins with c's.
+func (c claim) covers(other claim) bool { return strings.HasPrefix(other.keywords+" ", c.keywords+" ") }
 
-// claim logs each earlier extension whose statements this one now sees first.
+// claim logs each earlier extension whose statements this one now sees first. One that only narrows an earlier claim,
+// as DESCRIBE HISTORY does DESCRIBE, leaves both usable, and is no conflict.
 func (h *Hooks) claim(keywords string) string {
 	added := claim{h.info.Name, strings.ToUpper(strings.Join(strings.Fields(keywords), " "))}
 	for _, earlier := range h.set.claims {
-		if earlier.extension != added.extension && earlier.overlaps(added) {
+		if earlier.extension != added.extension && added.covers(earlier) {
 			h.host.Log.Info("two extensions claim a statement, and the winner is asked first",
-				"keywords", max(added.keywords, earlier.keywords), "winner", added.extension, "over", earlier.extension)
+				"keywords", earlier.keywords, "winner", added.extension, "over", earlier.extension)
 		}
 	}
 	h.set.claims = append(h.set.claims, added)

@@ -61,14 +61,16 @@ func TestDeltaConforms(t *testing.T) {
 func TestExampleConforms(t *testing.T) {
 	catalogtest.Run(t, catalogtest.Plugin{
 		Extensions: []extensions.Extension{example.Extension()}, Namespace: "a.b", Types: catalogtest.Types(),
-		Source: func(t *testing.T, table catalogtest.Table) string {
-			var header []string
-			for _, c := range table.Columns {
-				header = append(header, c.Name+" "+c.Type)
-			}
-			var text strings.Builder
-			harness.Must(t, csv.NewWriter(&text).WriteAll(append([][]string{header}, table.Rows...)))
-			return connection("inline", "csv", text.String())
-		},
+		Source: inlineSource,
 	})
+}
+
+func inlineSource(t *testing.T, table catalogtest.Table) string {
+	var header []string
+	for _, c := range table.Columns {
+		header = append(header, c.Name+" "+c.Type)
+	}
+	var text strings.Builder
+	harness.Must(t, csv.NewWriter(&text).WriteAll(append([][]string{header}, table.Rows...)))
+	return connection("inline", "csv", text.String())
 }

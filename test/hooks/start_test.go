@@ -8,6 +8,9 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/extensions"
+	"github.com/pgweir/pgweir/extensions/access"
+	"github.com/pgweir/pgweir/extensions/catalogs"
+	"github.com/pgweir/pgweir/extensions/delta"
 	"github.com/pgweir/pgweir/extensions/example"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -90,7 +93,7 @@ func TestExtensionsCloseInReverse(t *testing.T) {
 
 func TestClashesAreLogged(t *testing.T) {
 	rival := extensions.New("rival", func(h *extensions.Hooks) error {
-		h.Parser(func(next parser.Parser) parser.Parser { return next }, "Greet  loudly", "greeting")
+		h.Parser(func(next parser.Parser) parser.Parser { return next }, "Greet", "greet  loudly", "greeting")
 		for _, name := range []string{"greet", "upper"} {
 			h.Function(&function.Function{Name: name, Args: []types.OID{types.Text}, Result: types.Text,
 				Eval: func(*function.Call, []types.Datum) (types.Datum, error) { return "mine", nil }})
@@ -102,7 +105,7 @@ func TestClashesAreLogged(t *testing.T) {
 	})
 	g := gatewaytest.Start(t, "", probe{}, example.Extension(), rival)
 	requireText(t, g.Log(),
-		`keywords="GREET LOUDLY" winner=rival over=example`,
+		`keywords=GREET winner=rival over=example`,
 		`replaces function greet(text)" winner=rival over=example`,
 		`replaces function upper(text)" winner=rival over="the built-in one"`,
 		`replaces catalog type sqlite" winner=rival over="the built-in one"`,
@@ -114,4 +117,13 @@ func TestClashesAreLogged(t *testing.T) {
 	g.Connect(t).Expect("select greet('a'), upper('a')", "mine|mine")
 	harness.Must(t, g.Restart("extensions = ['rival', 'example']"))
 	g.Connect(t).Expect("select greet('a')", "Hello, a!")
+}
+
+func TestNarrowerClaimIsNoClash(t *testing.T) {
+	g := gatewaytest.Start(t, "", catalogs.Extension(), delta.Extension(), access.Extension())
+	if strings.Contains(g.Log(), "winner=") {
+		t.Errorf("the standard extensions clash:\n%s", g.Log())
+	}
+	harness.Must(t, g.Restart("extensions = ['delta', 'catalogs']"))
+	requireText(t, g.Log(), `keywords="DESCRIBE HISTORY" winner=catalogs over=delta`)
 }
