@@ -20,6 +20,24 @@ type ExtensionTx interface {
 	Wrap(delegate Delegate) Delegate
 }
 
+// Claimer is an ExtensionTx that may refuse a change to the built-in catalog, as it must if it commits apart from that.
+type Claimer interface {
+	// Claim precedes each change to a table that the statement has looked up, unless that is temporary.
+	// statement is a tag such as "INSERT".
+	Claim(name plan.TableName, statement string) error
+}
+
+// claim asks the extensions that have a part in the transaction.
+func (t *Transaction) claim(name plan.TableName, statement string) (err error) {
+	t.find(func(p *part) bool {
+		if claimer, ok := p.Participant.(Claimer); ok && p.extension > 0 && p.mounted == t.written {
+			err = claimer.Claim(name, statement)
+		}
+		return err != nil
+	})
+	return err
+}
+
 // Delegate is the built-in catalog as one statement sees it, through the extensions that were installed earlier.
 type Delegate interface {
 	Lookup

@@ -129,7 +129,7 @@ func (s *Scope) Claim(name plan.TableName, statement string) error {
 		return sqlerr.New(sqlerr.InvalidTransactionState, `cannot write to catalog "%s" in a transaction that has written to catalog "%s"`,
 			d.Name, t.written.definition.Name).WithHint("A commit over two catalogs could not be atomic. Write to each in a transaction of its own.")
 	}
-	return nil
+	return t.claim(name, statement)
 }
 
 // Write returns the transaction at the SQL source of a claimed catalog, and starts it if need be.

@@ -121,7 +121,7 @@ func (a *alteration) dropColumn(name string) error {
 
 func (a *alteration) rename(s *ddl.Rename) error {
 	if s.Column == "" {
-		return sqlerr.Unsupported("renaming a table of a Delta catalog, or a constraint of a Delta table,").WithDetail("A table's name is that of its folder.")
+		return sqlerr.Unsupported("renaming a Delta table's folder or constraint").WithDetail("A table's name is that of its folder.")
 	} else if err := a.allowUnnaming("RENAME COLUMN", s.Column); err != nil {
 		return err
 	} else if other := a.fields.Find(s.To); other >= 0 && other != a.fields.Find(s.Column) {

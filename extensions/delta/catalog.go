@@ -29,29 +29,13 @@ func (d *defaultCatalog) locate(options catalog.Options) string {
 
 // open serves a reader that has no transaction.
 func (d *defaultCatalog) open(ctx context.Context, table catalog.ProvidedTable) (plan.Table, error) {
-	return (&view{transaction: d.begin(0).(transaction)}).provide(ctx, table)
-}
-
-type transaction struct {
-	*delta.Transaction
-	*defaultCatalog
-}
-
-func (d *defaultCatalog) begin(catalog.SessionID) catalog.ExtensionTx {
-	return transaction{d.lake.Begin(), d}
-}
-
-// Prepare commits a table's rows before its name, so that a conflict undoes both, and no name lacks its table.
-func (tx transaction) Prepare(ctx context.Context) error { return tx.Publish(ctx) }
-
-func (tx transaction) Wrap(delegate catalog.Delegate) catalog.Delegate {
-	return &view{Delegate: delegate, transaction: tx}
+	return (&view{transaction: d.begin(0).(*transaction)}).provide(ctx, table)
 }
 
 // view is the default catalog as one statement sees it.
 type view struct {
 	catalog.Delegate
-	transaction transaction
+	transaction *transaction
 	// opened has a *delta.Table for each plan.TableName, which keeps the statement to one snapshot of it.
 	opened sync.Map
 }
@@ -65,6 +49,8 @@ func (v *view) Table(ctx context.Context, namespace, name string) (plan.Table, e
 		if table, err = v.provide(ctx, provided); err != nil {
 			return nil, catalog.Unreadable(provided.Name(), err)
 		}
+	} else if table != nil {
+		v.transaction.found.Delete(table.Name())
 	}
 	return table, err
 }
@@ -97,5 +83,6 @@ func (v *view) open(ctx context.Context, name plan.TableName, location string) (
 		}
 		known, _ = v.opened.LoadOrStore(name, table)
 	}
+	v.transaction.found.Store(name, known)
 	return known.(*delta.Table), nil
 }

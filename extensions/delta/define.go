@@ -3,6 +3,7 @@ package delta
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -45,19 +46,37 @@ func (v *view) define(ctx context.Context, work catalog.Work, statement ddl.Stat
 			return v.alter(ctx, work, s)
 		}
 	case *ddl.Rename:
-		if s.Part != (ddl.Part{}) {
+		if s.Part != (ddl.Part{}) || isPathName(s.Name.Namespace, s.Name.Table) {
 			return v.alter(ctx, work, s)
+		}
+	}
+	return v.defineOrdinary(ctx, work, statement)
+}
+
+// defineOrdinary hands on a statement that is a change of its own to the default catalog.
+func (v *view) defineOrdinary(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+	if changes(statement) && slices.ContainsFunc(statement.Objects(), func(name plan.TableName) bool { return !catalog.IsTemporary(name) }) {
+		if err := v.transaction.claimOrdinary(); err != nil {
+			return 0, err
 		}
 	}
 	return v.Delegate.Define(ctx, work, statement)
 }
 
+func changes(statement ddl.Statement) bool {
+	switch statement.(type) {
+	case *ddl.Lock, *ddl.Vacuum:
+		return false
+	}
+	return true
+}
+
 // find returns nil unless a name is that of a Delta table.
 func (v *view) find(ctx context.Context, name plan.TableName) (*delta.Table, error) {
-	if isPathName(name.Namespace, name.Table) {
-		name.Namespace = delta.PathNamespace
-	}
 	found, err := v.Table(ctx, name.Namespace, name.Table)
+	if found == nil && err == nil && isPathName(name.Namespace, name.Table) { // as in a query, a table of that very name wins
+		found, err = v.Table(ctx, delta.PathNamespace, name.Table)
+	}
 	if table, ok := found.(*delta.Table); ok && err == nil && table.Exists() {
 		return table, nil
 	}
@@ -70,7 +89,10 @@ func (v *view) defineOurs(ctx context.Context, work catalog.Work, statement ddl.
 		table, err := v.find(ctx, name)
 		if table == nil {
 			rest = append(rest, name)
-		} else {
+		} else if changes(statement) {
+			err = v.transaction.claimDelta(table)
+		}
+		if table != nil && err == nil {
 			err = table.Define(ctx, work, statement)
 		}
 		if err != nil {
@@ -85,7 +107,7 @@ func (v *view) alter(ctx context.Context, work catalog.Work, statement ddl.State
 	if rest, err := v.defineOurs(ctx, work, statement); err != nil {
 		return 0, err
 	} else if len(rest) > 0 {
-		return v.Delegate.Define(ctx, work, statement)
+		return v.defineOrdinary(ctx, work, statement)
 	}
 	name := statement.Objects()[0]
 	stored, err := v.Delegate.Table(ctx, name.Namespace, name.Table)
@@ -127,11 +149,11 @@ func (v *view) create(ctx context.Context, work catalog.Work, s *ddl.CreateTable
 	if entry.Columns = s.Columns; table.Exists() {
 		entry.Columns = declared(table)
 		err = table.Matches(work, s)
-	} else {
-		err = table.Create(ctx, work, s)
+	} else if err = table.Create(ctx, work, s); err == nil {
+		v.transaction.created = append(v.transaction.created, table.Location())
 	}
 	if err == nil {
-		_, err = v.Delegate.Define(ctx, work, entry)
+		_, err = v.defineOrdinary(ctx, work, entry)
 	}
 	return err
 }
@@ -151,7 +173,10 @@ func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop) error {
 			}
 		}
 	}
-	_, err := v.Delegate.Define(ctx, work, s)
+	if slices.ContainsFunc(managed, func(folder string) bool { return "file://"+folder == v.transaction.changed }) {
+		v.transaction.changed = "" // its changes go with it
+	}
+	_, err := v.defineOrdinary(ctx, work, s)
 	for i := 0; i < len(managed) && err == nil; i++ {
 		err = v.transaction.Drop(managed[i])
 	}

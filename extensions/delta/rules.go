@@ -2,6 +2,7 @@ package delta
 
 import (
 	"context"
+	"slices"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta"
@@ -34,11 +35,15 @@ func resolvePath(ctx context.Context, s extensions.Session, n plan.Node) (plan.N
 	return &plan.ResolvedTable{Table: table}, nil
 }
 
-func targetOf(name plan.TableName) target {
+// targetOf takes a name for a path unless a table has that very name.
+func targetOf(ctx context.Context, s extensions.Session, name plan.TableName) target {
+	named := target{name: []string{name.Catalog, name.Namespace, name.Table}}
 	if isPathName(name.Namespace, name.Table) {
-		return target{path: name.Table}
+		if table, _ := s.Table(ctx, named.name); table == nil {
+			return target{path: name.Table}
+		}
 	}
-	return target{name: []string{name.Catalog, name.Namespace, name.Table}}
+	return named
 }
 
 // claimVacuum takes PostgreSQL's VACUUM if it names a Delta table.
@@ -52,8 +57,9 @@ func claimVacuum(ctx context.Context, s extensions.Session, n plan.Node) (plan.N
 		return n, nil
 	}
 	for _, name := range statement.Names {
-		if _, err := targetOf(name).open(ctx, s); err == nil && len(statement.Names) == 1 {
-			return vacuum(targetOf(name), delta.VacuumOptions{}), nil
+		table := targetOf(ctx, s, name)
+		if _, err := table.open(ctx, s); err == nil && len(statement.Names) == 1 {
+			return vacuum(table, delta.VacuumOptions{}), nil
 		} else if err == nil {
 			return nil, sqlerr.Unsupported("one VACUUM of a Delta table and others")
 		}
@@ -63,7 +69,12 @@ func claimVacuum(ctx context.Context, s extensions.Session, n plan.Node) (plan.N
 
 // check refuses what Delta tables do not allow, before any row is read.
 func check(ctx context.Context, s extensions.Session, n plan.Node) error {
-	if command, ok := n.(*ddl.Command); ok {
+	if command, ok := n.(*ddl.Command); ok && command.Statement != nil {
+		if slices.ContainsFunc(command.Statement.Objects(), func(name plan.TableName) bool { return isPathName(name.Namespace, name.Table) }) {
+			if err := allowPaths(s); err != nil { // the binder does not look up every name of DDL
+				return err
+			}
+		}
 		return checkCreate(ctx, s, command)
 	}
 	modify := plan.ModifyOf(n)

@@ -101,10 +101,12 @@ func convert(folder target, o delta.ConvertOptions, casts []string) *statement {
 	}}
 }
 
+const restoreTag = "RESTORE"
+
 func restore(table target, written *plan.AsOf) *statement {
 	columns := columnsOf(types.Int8, "table_size_after_restore", "num_of_files_after_restore", "num_removed_files", "num_restored_files",
 		"removed_files_size", "restored_files_size")
-	return &statement{tag: "RESTORE", table: table, writes: true, columns: columns, run: func(c call) (rows, error) {
+	return &statement{tag: restoreTag, table: table, writes: true, columns: columns, run: func(c call) (rows, error) {
 		when, err := written.Resolve(c.session.Format())
 		if err != nil {
 			return nil, err

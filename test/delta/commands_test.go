@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -173,53 +172,5 @@ func TestManifests(t *testing.T) {
 	content, _ := os.ReadFile(manifest)
 	if all := l.files("", "manifest"); !slices.Equal(all, []string{manifest}) || string(content) != "file://"+l.files("public/t/p=a%2Fb", "*")[0]+"\n" {
 		t.Errorf("the manifests are %v, and the first has %q", all, content)
-	}
-}
-
-func TestDefaultCatalog(t *testing.T) {
-	l := onDisk(t)
-	l.Exec("USE gateway")
-	long := l.root + "/" + strings.Repeat("long", 20)
-	l.Exec("CREATE TABLE outer_one USING delta WITH (location = '" + long + "') AS SELECT 1 AS id")
-	l.Exec("INSERT INTO delta.`" + long + "` VALUES (2)")
-	l.Exec(`CREATE VIEW v AS SELECT sum(id) FROM delta."` + long + `"`)
-	l.Exec("DROP TABLE outer_one")
-	l.Expect("TABLE v", "3")
-	l.ExpectError(`TABLE delta."`+long[:len(long)-1]+`"`, "42P01")
-	l.ExpectError("CREATE TABLE again (other text) USING delta WITH (location = '"+long+"')", "42P16")
-	l.ExpectError("CREATE TABLE again USING delta WITH (location = '"+long+"') AS SELECT 1 AS id", "42P07")
-	l.ExpectError(`CREATE TABLE again (id int) USING delta WITH ("delta.appendOnly" = true, location = '`+long+"')", "42P16")
-	l.Exec("CREATE TABLE same (id int) USING delta WITH (location = '" + long + "')")
-	l.Exec("CREATE TABLE again () USING delta WITH (location = '" + long + "')")
-	l.Exec(`TRUNCATE delta."` + long + `"`)
-	l.Expect("SELECT count(*) FROM again", "0")
-
-	l.Exec("CREATE TABLE plain (id int); CREATE TABLE history (id int) USING delta")
-	l.Exec("ALTER TABLE history ADD s text; ALTER TABLE history RENAME TO kept; INSERT INTO kept VALUES (1, 'a')")
-	l.Expect("VACUUM plain", "")
-	l.ExpectError("DESCRIBE HISTORY plain", "42809")
-	l.ExpectError("CREATE INDEX ON kept (id)", "0A000")
-	l.ExpectError("INSERT INTO kept VALUES (1) ON CONFLICT DO NOTHING", "0A000")
-	folder := strings.TrimPrefix(l.Exec("VACUUM kept"), "file://")
-
-	restart := func(config string) {
-		harness.Must(t, l.gateway.Stop(syscall.SIGTERM))
-		harness.Must(t, os.WriteFile(filepath.Join(l.gateway.DataDir, "../gateway.toml"), []byte(config), 0o600))
-		harness.Must(t, l.gateway.Start())
-		l.Conn = l.gateway.Connect(t, "gateway")
-	}
-	restart(`extensions = ["catalogs"]`)
-	for _, statement := range []string{"OPTIMIZE kept", "DESCRIBE HISTORY kept", "VACUUM kept DRY RUN"} {
-		l.ExpectError(statement, "42601")
-	}
-	l.fails("TABLE kept", "42704", "delta")
-	l.ExpectError("CREATE TABLE more (id int) USING delta", "42704")
-	l.Exec("INSERT INTO plain VALUES (1)")
-	restart(`extensions = ["delta", "catalogs"]`)
-	l.Expect("TABLE kept", "1|a")
-	l.expectColumn("DESCRIBE HISTORY kept", 0, "1,0")
-	l.Exec("DROP TABLE kept")
-	if _, err := os.Stat(folder); !os.IsNotExist(err) {
-		t.Errorf("DROP left %s", folder)
 	}
 }

@@ -17,7 +17,7 @@ func (s *scope) alterTable(stmt *pg.AlterTableStmt) *ddl.Command {
 	if s.keepsMountedOwner(stmt) {
 		return c
 	}
-	if _, err := s.Tables.Table(s.Context, name); stmt.MissingOk && sqlerr.Is(err, sqlerr.UndefinedTable) {
+	if _, err := s.Tables.Table(s.Context, name); stmt.MissingOk && sqlerr.Is(err, sqlerr.UndefinedTable) && s.offeredTable(name) == nil {
 		skipping(c, "relation %q does not exist", stmt.Relation.Relname)
 		return c
 	}

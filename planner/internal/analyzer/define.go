@@ -117,6 +117,11 @@ func skipping(c *ddl.Command, format string, args ...any) {
 func (s *scope) aboutExisting(name []string, ifExists bool, tag string, bind func(ddl.Target) ddl.Statement) *ddl.Command {
 	c := &ddl.Command{Tag: tag}
 	located, err := s.Catalogs.Locate(s.Context, name)
+	if sqlerr.Is(err, sqlerr.InvalidSchemaName) {
+		if table := s.offeredTable(name); table != nil {
+			located, err = table.Name(), nil
+		}
+	}
 	if ifExists && sqlerr.Is(err, sqlerr.InvalidSchemaName) {
 		skipping(c, "relation %q does not exist", name[len(name)-1])
 	} else {

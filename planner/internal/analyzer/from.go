@@ -179,6 +179,17 @@ func (s *scope) lookUpTable(name []string, at int32) plan.Table {
 	return table
 }
 
+// offeredTable returns what a resolution rule finds for a name that no catalog has, or nil.
+func (s *scope) offeredTable(name []string) plan.Table {
+	answer, err := s.Offer(&plan.UnresolvedTable{Name: name})
+	if sqlerr.Is(err, sqlerr.UndefinedTable) {
+		return nil
+	} else if resolved, ok := must(answer, err).(*plan.ResolvedTable); ok {
+		return resolved.Table
+	}
+	return nil
+}
+
 func (s *scope) offer(unresolved plan.Node, at int32) plan.Node {
 	answer, err := s.Offer(unresolved)
 	if err != nil {
