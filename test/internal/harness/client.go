@@ -2,15 +2,12 @@ package harness
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"net/url"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
-	_ "github.com/mattn/go-sqlite3" // the driver of NewSQLite
 )
 
 // Server is where a gateway or a PostgreSQL server listens. Its superuser is postgres.
@@ -116,15 +113,4 @@ func RequireCode(tb testing.TB, err error, code string) *pgconn.PgError {
 		tb.Fatalf("got the error %v, want SQLSTATE %s", err, code)
 	}
 	return failure
-}
-
-// NewSQLite makes a SQLite file from a script, and returns its URL.
-func NewSQLite(tb testing.TB, script string) string {
-	tb.Helper()
-	file := (&url.URL{Scheme: "file", Path: filepath.Join(tb.TempDir(), "source.db")}).String()
-	db, err := sql.Open("sqlite3", file)
-	Must(tb, err)
-	_, err = db.Exec(script)
-	Must(tb, errors.Join(err, db.Close()))
-	return file
 }

@@ -5,11 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
-// Unpack returns a folder with the files of a Debian package, without its dependencies. It fetches
-// the package into the cache once, and changes nothing else on the machine.
-func Unpack(name string) (string, error) {
+// Unpack returns a folder with the files of Debian packages, without their dependencies. It fetches
+// the packages into the cache once, and changes nothing else on the machine.
+func Unpack(names ...string) (string, error) {
+	name := strings.Join(names, "+")
 	return cached("debian-"+name, func(dir string) error {
 		if _, err := exec.LookPath("apt-get"); err != nil {
 			return fmt.Errorf("the Debian package %s is %w: run the tests on Debian or Ubuntu", name, ErrUnavailable)
@@ -23,7 +25,7 @@ func Unpack(name string) (string, error) {
 			return err
 		}
 		// The machine's own lists may be missing or old, and only root can renew them.
-		for _, args := range [][]string{{"update"}, {"download", name}} {
+		for _, args := range [][]string{{"update"}, append([]string{"download"}, names...)} {
 			apt := exec.Command("apt-get", append([]string{"-qq", "-o", "Dir::State::Lists=" + filepath.Join(scratch, "lists"), "-o", "Dir::Cache=" + scratch}, args...)...)
 			apt.Dir = scratch
 			if err := run(apt); err != nil {
@@ -31,9 +33,14 @@ func Unpack(name string) (string, error) {
 			}
 		}
 		archives, _ := filepath.Glob(filepath.Join(scratch, "*.deb"))
-		if len(archives) != 1 {
+		if len(archives) != len(names) {
 			return fmt.Errorf("apt-get gave %d archives for %s", len(archives), name)
 		}
-		return run(exec.Command("dpkg-deb", "--extract", archives[0], dir))
+		for _, archive := range archives {
+			if err := run(exec.Command("dpkg-deb", "--extract", archive, dir)); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
