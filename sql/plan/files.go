@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"context"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
@@ -29,6 +30,16 @@ type FileList struct {
 	Kept []int
 	// Wanted, unless nil, is false for the bounds of a part of a file that holds no row of use.
 	Wanted func([]Bounds) bool
+	// Index, unless nil, is given the keys of a join before the files are read.
+	Index FileIndex
+}
+
+// FileIndex knows which files hold a value. An optimizer rule attaches one to a scan.
+type FileIndex interface {
+	// Covers reports whether it finds a column's values, as they are or widened to a type.
+	Covers(ordinal int, as types.Type) bool
+	// Narrow returns the scan without files in which a column that it covers has none of some values.
+	Narrow(ctx context.Context, scan *Scan, ordinal int, values []types.Datum) *Scan
 }
 
 // WithFiles returns the scan with its table's files, all of them kept.
@@ -46,7 +57,12 @@ func (n *Scan) Keeping(test func(*DataFile) bool) *Scan {
 	if len(kept) == len(n.Files.Kept) {
 		return n
 	}
-	return changed(n, func(n *Scan) { n.Files = &FileList{All: n.Files.All, Kept: kept, Wanted: n.Files.Wanted} })
+	return changed(n, func(n *Scan) { n.Files = changed(n.Files, func(list *FileList) { list.Kept = kept }) })
+}
+
+// WithIndex returns the scan with an index of its files.
+func (n *Scan) WithIndex(index FileIndex) *Scan {
+	return changed(n, func(n *Scan) { n.Files = changed(n.Files, func(list *FileList) { list.Index = index }) })
 }
 
 // Wanting returns the scan without the files, and parts of files, whose bounds fail a test.

@@ -154,6 +154,8 @@ func (r *Run) connect(n plan.Node) (_ plan.Node, err error) {
 	case *federate.Remote:
 		open, err := r.remoteReader(n)
 		return r.feed(n, open), err
+	case *federate.Lookup:
+		return r.lookUp(n)
 	case *plan.Scan:
 		open, err := r.scanReader(n)
 		return r.feed(n, open), err

@@ -25,6 +25,8 @@ type Fetch struct {
 	// Keys has the number of keys that each key filter sent, or -1 if there were too many.
 	Keys        []int
 	Rows, Bytes int64
+	// Skipped counts the files of a scan that a join's keys ruled out.
+	Skipped int
 	// Time is how long the source was waited for.
 	Time time.Duration
 }

@@ -83,6 +83,8 @@ func (p *printer) describe(n plan.Node) (title string, details []string) {
 	switch n := n.(type) {
 	case *federate.Remote:
 		return "Remote " + n.Catalog, p.remote(n)
+	case *federate.Lookup:
+		return "Index look-up", []string{"Keys: " + joined(n.Keys, p.keyFilter)}
 	case *federate.Stage:
 		if title = fmt.Sprint("Stage ", n.ID); p.run != nil {
 			details = []string{fmt.Sprint("Stored: rows=", p.run.StageRows(n.ID))}
@@ -92,7 +94,7 @@ func (p *printer) describe(n plan.Node) (title string, details []string) {
 			return "Query over the system catalogs of " + n.Table.Name().Catalog, nil
 		}
 		if n.Files != nil {
-			details = []string{fmt.Sprintf("files: %d of %d", len(n.Files.Kept), len(n.Files.All))}
+			details = []string{fmt.Sprintf("files: %d of %d", len(n.Files.Kept)-p.skipped(n), len(n.Files.All))}
 		}
 		return "Scan " + n.Table.Name().String(), append(details, p.fetched(n, n.Table.Name().Catalog)...)
 	case *plan.Join:
@@ -138,9 +140,20 @@ func (p *printer) remote(n *federate.Remote) []string {
 		} else if fetch != nil {
 			outcome = fmt.Sprint(fetch.Keys[i], " sent")
 		}
-		details = append(details, fmt.Sprintf("Keys: %s among %s of stage %d (%s)", p.expr(filter.Probe), p.expr(filter.Key), filter.Stage, outcome))
+		details = append(details, fmt.Sprintf("Keys: %s (%s)", p.keyFilter(filter), outcome))
 	}
 	return append(details, p.fetched(n, n.Catalog)...)
+}
+
+func (p *printer) keyFilter(f federate.KeyFilter) string {
+	return fmt.Sprintf("%s among %s of stage %d", p.expr(f.Probe), p.expr(f.Key), f.Stage)
+}
+
+func (p *printer) skipped(scan *plan.Scan) int {
+	if p.run == nil {
+		return 0
+	}
+	return p.run.Fetches[scan].Skipped
 }
 
 func (p *printer) fetched(leaf plan.Node, catalog string) []string {

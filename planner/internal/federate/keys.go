@@ -124,6 +124,10 @@ func (s *shipment) into(n plan.Node, probe plan.Expr) plan.Node {
 	switch n := n.(type) {
 	case *Remote:
 		return s.intoRemote(n, probe)
+	case *plan.Scan:
+		return s.intoLookup(&Lookup{Scan: n}, probe, n)
+	case *Lookup:
+		return s.intoLookup(n, probe, n)
 	case *Stage, *plan.Filter, *plan.Sort, *plan.Expand:
 		return plan.MapChildren(n, func(child plan.Node) plan.Node { return s.into(child, probe) })
 	case *plan.With:

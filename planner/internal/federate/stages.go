@@ -42,6 +42,10 @@ func (p *planner) stageShared(root plan.Node) plan.Node {
 				return p.stage(n)
 			}
 			delete(largest, n.Source)
+		case *Lookup:
+			if !streams[n.Scan] {
+				return p.stage(n)
+			}
 		case *plan.Scan:
 			if !streams[n] {
 				return p.stage(n)
