@@ -12,8 +12,8 @@ import (
 // pingTimeout is how long CREATE and ALTER CATALOG wait for a source before they warn.
 const pingTimeout = 5 * time.Second
 
-// ddl makes the node of a statement that changes the registry, which no rollback can undo.
-func ddl(tag string, change func(ctx context.Context, s extensions.Session) error) *statement {
+// definition makes the node of a statement that changes the registry, which no rollback can undo.
+func definition(tag string, change func(ctx context.Context, s extensions.Session) error) *statement {
 	return rowless(tag, func(ctx context.Context, s extensions.Session) error {
 		if err := s.RequireAutocommit(tag); err != nil {
 			return err
@@ -23,7 +23,7 @@ func ddl(tag string, change func(ctx context.Context, s extensions.Session) erro
 }
 
 func createCatalog(d catalog.Definition, ifNotExists bool) *statement {
-	return ddl("CREATE CATALOG", func(ctx context.Context, s extensions.Session) error {
+	return definition("CREATE CATALOG", func(ctx context.Context, s extensions.Session) error {
 		err := s.Catalogs().Create(d)
 		if ifNotExists && sqlerr.Is(err, sqlerr.DuplicateDatabase) {
 			s.Notice(sqlerr.New(sqlerr.DuplicateDatabase, "%v, skipping", err))
@@ -37,7 +37,7 @@ func createCatalog(d catalog.Definition, ifNotExists bool) *statement {
 }
 
 func alterCatalog(name string, options catalog.Options) *statement {
-	return ddl("ALTER CATALOG", func(ctx context.Context, s extensions.Session) error {
+	return definition("ALTER CATALOG", func(ctx context.Context, s extensions.Session) error {
 		err := s.Catalogs().Alter(name, options)
 		if err == nil {
 			warnIfDown(ctx, s, name)
@@ -65,13 +65,13 @@ func warnIfDown(ctx context.Context, s extensions.Session, name string) {
 }
 
 func renameCatalog(name, newName string) *statement {
-	return ddl("ALTER CATALOG", func(_ context.Context, s extensions.Session) error {
+	return definition("ALTER CATALOG", func(_ context.Context, s extensions.Session) error {
 		return s.Catalogs().Rename(name, newName)
 	})
 }
 
 func dropCatalog(name string, ifExists bool) *statement {
-	return ddl("DROP CATALOG", func(_ context.Context, s extensions.Session) error {
+	return definition("DROP CATALOG", func(_ context.Context, s extensions.Session) error {
 		err := s.Catalogs().Drop(name)
 		if ifExists && sqlerr.Is(err, sqlerr.InvalidCatalogName) {
 			s.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "%v, skipping", err))

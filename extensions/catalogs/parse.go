@@ -17,6 +17,8 @@ var grammar = []struct {
 	{[]string{"create", "catalog"}, parseCreate},
 	{[]string{"alter", "catalog"}, parseAlter},
 	{[]string{"drop", "catalog"}, parseDrop},
+	{[]string{"create", "schema"}, parseCreateSchema},
+	{[]string{"drop", "schema"}, parseDropSchema},
 	{[]string{"refresh", "catalog"}, func(c *parser.Cursor) plan.Node { return refreshCatalog(c.Name()) }},
 	{[]string{"show", "create", "catalog"}, func(c *parser.Cursor) plan.Node { return showCreateCatalog(c.Name()) }},
 	{[]string{"show", "catalogs"}, func(c *parser.Cursor) plan.Node { return showCatalogs(parseLike(c)) }},
