@@ -49,6 +49,7 @@ demo: build
 soak: build
 	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 2h ./...
 	go test -run '^$$' -fuzz FuzzScannerAgreesWithPostgres -fuzztime 2m -fuzzminimizetime 1s ./sql/parser
+	go test -run '^$$' -fuzz FuzzRead -fuzztime 1m -fuzzminimizetime 1s ./extensions/xtable/internal/segment
 
 bench: build
 	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -run '^$$' -bench . -benchmem -p 1 -timeout 2h ./...

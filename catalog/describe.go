@@ -18,7 +18,7 @@ type Describer interface {
 	DescribeRelations(ctx context.Context, selection Selection) ([]*Relation, error)
 }
 
-// DescribedTable is a table, of a catalog that is no Describer, with more to tell than its Schema does.
+// DescribedTable is a table, of a TableProvider or of a catalog that is no Describer, with more to tell than its Schema does.
 type DescribedTable interface {
 	plan.Table
 	// Describe completes a Relation that was made from the Schema.

@@ -21,7 +21,24 @@ func (c *Catalog) DescribeRelations(ctx context.Context, selection Selection) ([
 		selection.Detail |= WithColumns | WithIndexNames
 	}
 	described, err := c.describer().DescribeRelations(ctx, selection)
+	if c.definition.Origin == Builtin && selection.Detail&WithKeys != 0 {
+		for i := 0; i < len(described) && err == nil; i++ {
+			err = c.describeProvided(ctx, described[i])
+		}
+	}
 	return described, c.manager.redact(c.definition, err)
+}
+
+// describeProvided lets a table's provider add to what the built-in catalog keeps of it, unless it cannot be opened.
+func (c *Catalog) describeProvided(ctx context.Context, r *Relation) error {
+	table, _ := c.lookup.Table(ctx, r.Namespace, r.Name)
+	if _, provided := table.(ProvidedTable); provided {
+		table, _ = c.Table(ctx, r.Namespace, r.Name)
+	}
+	if described, ok := table.(DescribedTable); ok {
+		return described.Describe(ctx, r)
+	}
+	return nil
 }
 
 // Version returns a comparable value that changes when the gateway alters, refreshes or writes to the catalog.

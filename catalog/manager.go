@@ -279,7 +279,7 @@ func (m *Manager) acquire(name string) (*mount, error) {
 	mounted := m.mounts[name]
 	if mounted == nil {
 		names := slices.Sorted(maps.Keys(m.mounts))
-		folded, ok := matchName(name, names)
+		folded, ok := MatchName(name, names)
 		if !ok {
 			return nil, suggest(sqlerr.New(sqlerr.InvalidCatalogName, `catalog "%s" does not exist`, name), "catalog", name, names)
 		}

@@ -7,9 +7,9 @@ import (
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// matchName finds the name that SQL means among a source's names. An exact one wins.
+// MatchName finds the name that SQL means among a source's names. An exact one wins.
 // Otherwise a lower-case name matches one in any case, if only one does.
-func matchName(name string, names []string) (string, bool) {
+func MatchName(name string, names []string) (string, bool) {
 	if slices.Contains(names, name) {
 		return name, true
 	}

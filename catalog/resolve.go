@@ -81,7 +81,7 @@ func (n Namespace) foldedTable(ctx context.Context, name string) (plan.Table, er
 		return nil, nil // its names were chosen in PostgreSQL's SQL
 	}
 	tables, err := n.Catalog.Tables(ctx, n.Name)
-	if folded, ok := matchName(name, tables); ok && err == nil {
+	if folded, ok := MatchName(name, tables); ok && err == nil {
 		return n.exactTable(ctx, folded)
 	}
 	return nil, err
@@ -231,7 +231,7 @@ func (s *Scope) withinRecent(ctx context.Context, c *Catalog, name string) (Name
 }
 
 func (c *Catalog) match(name string, namespaces []string) (Namespace, bool) {
-	if match, ok := matchName(name, namespaces); ok && !IsSystemSchema(match) && (match == name || c.definition.Origin != Builtin) {
+	if match, ok := MatchName(name, namespaces); ok && !IsSystemSchema(match) && (match == name || c.definition.Origin != Builtin) {
 		return Namespace{Catalog: c, Name: match}, true
 	}
 	return Namespace{}, false

@@ -92,8 +92,9 @@ func (c *class) count(kind ddl.ConstraintKind) (count int) {
 	return count
 }
 
+// hasIndex asks twice, since a table that has to be opened tells of its indexes only with its keys.
 func hasIndex(it item) any {
-	return it.class.holdsRows() && len(it.class.with(catalog.WithIndexNames).Indexes) > 0
+	return it.class.holdsRows() && (len(it.class.with(catalog.WithIndexNames).Indexes) > 0 || len(it.class.with(catalog.WithKeys).Indexes) > 0)
 }
 
 // hasTriggers is true where PostgreSQL would have the triggers of a foreign key. psql asks for those keys only then.

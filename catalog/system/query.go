@@ -133,7 +133,7 @@ func eachOfKind(detail catalog.Detail, kinds ...ddl.Kind) func(*query, func(item
 
 func (r *relation) indexClasses() (classes []*class) {
 	for _, x := range r.Indexes {
-		if c := r.space.named[x.Name]; c != nil && c.isIndex {
+		if c := r.indexNamed[x.Name]; c != nil {
 			classes = append(classes, c)
 		}
 	}

@@ -60,6 +60,8 @@ type relation struct {
 	loaded catalog.Detail
 	// place is the relation's index in its source's known.
 	place int
+	// indexNamed has its indexes. In some catalogs two tables may each have an index of the same one.
+	indexNamed map[string]*class
 }
 
 // class is a row of pg_class: a relation, or one of its indexes.

@@ -137,14 +137,15 @@ func (n *space) add(d *catalog.Relation, detail catalog.Detail) *relation {
 		r.merge(d, detail&^r.loaded)
 	} else {
 		r = &relation{Relation: *d, oid: src.number(oids.Key{ID: d.ID, Namespace: d.Namespace, Table: d.Name}), space: n, place: len(src.known)}
-		src.known = append(src.known, r)
+		src.known, r.indexNamed = append(src.known, r), map[string]*class{}
 		n.addClass(&class{relation: r, classOID: r.oid, className: r.Name})
 	}
 	r.loaded |= detail
 	for _, x := range r.Indexes {
-		if n.named[x.Name] == nil {
+		if r.indexNamed[x.Name] == nil {
 			oid := src.number(oids.Key{ID: x.ID, Namespace: r.Namespace, Table: r.Name, Index: x.Name})
-			n.addClass(&class{relation: r, classOID: oid, className: x.Name, isIndex: true})
+			r.indexNamed[x.Name] = &class{relation: r, classOID: oid, className: x.Name, isIndex: true}
+			n.addClass(r.indexNamed[x.Name])
 		}
 	}
 	for i := range r.Constraints {
@@ -154,7 +155,10 @@ func (n *space) add(d *catalog.Relation, detail catalog.Detail) *relation {
 }
 
 func (n *space) addClass(c *class) {
-	if n.named[c.className] = c; n.source.classes[c.classOID] == nil {
+	if !c.isIndex || n.named[c.className] == nil {
+		n.named[c.className] = c
+	}
+	if n.source.classes[c.classOID] == nil {
 		n.source.classes[c.classOID] = c
 	}
 }

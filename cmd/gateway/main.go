@@ -6,8 +6,9 @@ import (
 	"github.com/pgweir/pgweir/extensions/access"
 	"github.com/pgweir/pgweir/extensions/catalogs"
 	"github.com/pgweir/pgweir/extensions/delta"
+	"github.com/pgweir/pgweir/extensions/xtable"
 )
 
 func main() {
-	app.Main(catalogs.Extension(), delta.Extension(), access.Extension())
+	app.Main(catalogs.Extension(), delta.Extension(), xtable.Extension(), access.Extension())
 }

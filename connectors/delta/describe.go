@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 )
 
@@ -31,6 +32,12 @@ func (t *Table) History(ctx context.Context, limit int64) (commits []opentable.C
 		commits = append(commits, c)
 	}
 	return commits, nil
+}
+
+// Describe adds the table's indexes to what the system catalogs show.
+func (t *Table) Describe(_ context.Context, r *catalog.Relation) error {
+	opentable.DescribeIndexes(t, r)
+	return nil
 }
 
 // Detail describes the table.

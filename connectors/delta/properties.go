@@ -1,11 +1,14 @@
 package delta
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
+	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/sql/plan"
 )
 
 var _ opentable.Table = (*Table)(nil)
@@ -16,8 +19,19 @@ func (t *Table) Folder() storage.Path { return t.log.Root }
 // ColumnKey returns a column's physical name.
 func (t *Table) ColumnKey(ordinal int) string { return t.fields.Fields[ordinal].StoredName() }
 
-// Properties returns a copy of the table's properties.
-func (t *Table) Properties() map[string]string { return t.snapshot.Metadata.Copy().Configuration }
+// Committed reports whether other transactions see the table.
+func (t *Table) Committed() bool { return t.committed != nil }
+
+// Identify tells files apart by their modification times too.
+func (t *Table) Identify(file *plan.DataFile) opentable.FileID {
+	add := file.Detail.(*deltalog.Add)
+	return opentable.FileID{Path: file.Path, Size: add.Size, Added: add.ModificationTime}
+}
+
+// Properties returns a copy of the table's properties. An earlier version has those of today.
+func (t *Table) Properties() map[string]string {
+	return maps.Clone(cmp.Or(t.present, t.snapshot).Metadata.Configuration)
+}
 
 // SetProperties sets some of the table's properties and removes others, in its transaction. It checks none of Delta's own.
 func (t *Table) SetProperties(ctx context.Context, caller Caller, set map[string]string, remove []string) error {

@@ -24,8 +24,8 @@ type Table struct {
 	// snapshot is committed with the draft that was seen. Both are nil if there is no table.
 	snapshot, committed *deltalog.Snapshot
 	seen                *draft
-	// past says that the snapshot is an earlier one, by request.
-	past bool
+	// present is nil unless the snapshot is an earlier one, by request.
+	present *deltalog.Snapshot
 
 	fields *deltalog.Schema
 	schema func() *plan.Schema
@@ -146,7 +146,7 @@ func (t *Table) AsOf(ctx context.Context, when plan.AsOf) (plan.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	past := &Table{tx: t.tx, name: t.name, log: t.log, snapshot: snapshot, past: true}
+	past := &Table{tx: t.tx, name: t.name, log: t.log, snapshot: snapshot, present: t.snapshot}
 	return past, past.describe()
 }
 

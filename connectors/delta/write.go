@@ -25,7 +25,7 @@ const (
 
 // begin precedes every change. One that does more than append takes the lock.
 func (t *Table) begin(ctx context.Context, caller Caller, lock bool) error {
-	if t.past {
+	if t.present != nil {
 		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "cannot change an earlier version of a table")
 	}
 	if t.Exists() {

@@ -10,6 +10,7 @@ import (
 	ice "github.com/apache/iceberg-go"
 	icetable "github.com/apache/iceberg-go/table"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 )
@@ -58,6 +59,12 @@ func (t *Table) History(_ context.Context, limit int64) (commits []opentable.Com
 		commits = append(commits, c)
 	}
 	return commits, nil
+}
+
+// Describe adds the table's indexes to what the system catalogs show.
+func (t *Table) Describe(_ context.Context, r *catalog.Relation) error {
+	opentable.DescribeIndexes(t, r)
+	return nil
 }
 
 // Detail describes the table. Its reader and writer versions are both the format version.

@@ -21,7 +21,7 @@ import (
 )
 
 // Table is an Iceberg table as one statement sees it. Its methods that change it may return catalog.ErrStale.
-// The Path of a data file is the one that its manifest records, and names the same rows for ever.
+// The Path of a data file is the one that its manifest records.
 type Table struct {
 	// tx is nil for a table that can only be read.
 	tx   *transaction
@@ -81,6 +81,15 @@ func (t *Table) Properties() map[string]string { return tablemeta.PropertiesOf(t
 // ColumnKey returns a column's field id.
 func (t *Table) ColumnKey(ordinal int) string {
 	return strconv.Itoa(t.snapshot.Schema.Fields[ordinal].ID)
+}
+
+// Committed reports whether other transactions see the table.
+func (t *Table) Committed() bool { return t.committed != nil }
+
+// Identify tells files apart by their data sequence numbers too.
+func (t *Table) Identify(file *plan.DataFile) opentable.FileID {
+	f := file.Detail.(*tablemeta.File)
+	return opentable.FileID{Path: file.Path, Size: f.File.FileSizeBytes(), Added: f.Sequence()}
 }
 
 func (t *Table) Files(ctx context.Context) ([]*plan.DataFile, error) { return t.snapshot.Files(ctx) }

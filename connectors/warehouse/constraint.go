@@ -33,7 +33,7 @@ func missingConstraint(table *object, name string) *sqlerr.Error {
 
 func (op *operation) newLabel(table *object, name string, columns []string, suffix string) label {
 	if name == "" {
-		name = chooseName(table.Name, columns, suffix, func(name string) bool { return op.hasConstraint(table.Schema, name) })
+		name = ddl.ChooseName(table.Name, columns, suffix, func(name string) bool { return op.hasConstraint(table.Schema, name) })
 	}
 	return label{OID: op.newOID(), Name: name}
 }

@@ -76,7 +76,7 @@ func (op *operation) number(table *object, c *column, numbering ddl.Numbering, o
 		return notAnIdentityType()
 	}
 	name := op.nameOf(table)
-	name.Table = chooseName(table.Name, []string{c.Name}, "seq", func(name string) bool { return op.named(table.Schema, name) != nil })
+	name.Table = ddl.ChooseName(table.Name, []string{c.Name}, "seq", func(name string) bool { return op.named(table.Schema, name) != nil })
 	if options.Name != "" {
 		name.Table = options.Name
 	}

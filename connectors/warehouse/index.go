@@ -39,7 +39,7 @@ func (op *operation) addIndex(table *object, s *ddl.CreateIndex, constraint ddl.
 		if constraint == ddl.PrimaryKey {
 			labels = nil
 		}
-		x.Name = chooseName(table.Name, labels, suffix, func(name string) bool {
+		x.Name = ddl.ChooseName(table.Name, labels, suffix, func(name string) bool {
 			return op.named(table.Schema, name) != nil || constraint != "" && op.hasConstraint(table.Schema, name)
 		})
 	}

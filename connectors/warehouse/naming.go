@@ -4,54 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/parser"
 )
-
-const maxNameBytes = 63
-
-// chooseName makes a name as PostgreSQL does: table_columns_suffix, cut to fit, with a number after it if need be.
-func chooseName(table string, columns []string, suffix string, taken func(name string) bool) string {
-	for pass := 0; ; pass++ {
-		numbered := suffix
-		if pass > 0 {
-			numbered += strconv.Itoa(pass)
-		}
-		if name := joinName(table, strings.Join(columns, "_"), numbered); !taken(name) {
-			return name
-		}
-	}
-}
-
-// joinName shortens the longer of the first two parts until all fit.
-func joinName(first, second, suffix string) string {
-	room := maxNameBytes - len(suffix) - 1
-	if second != "" {
-		room--
-	}
-	a, b := len(first), len(second)
-	for a+b > room {
-		if a > b {
-			a--
-		} else {
-			b--
-		}
-	}
-	if second == "" {
-		return clip(first, a) + "_" + suffix
-	}
-	return clip(first, a) + "_" + clip(second, b) + "_" + suffix
-}
-
-func clip(name string, bytes int) string {
-	for bytes < len(name) && !utf8.RuneStart(name[bytes]) {
-		bytes--
-	}
-	return name[:bytes]
-}
 
 // indexLabels returns what an index's columns add to its name. A repeated label gets a number.
 func indexLabels(keys []ddl.IndexKey, include []string) (labels []string) {

@@ -58,7 +58,7 @@ func TestDemo(t *testing.T) {
 	harness.Must(t, err)
 	t.Cleanup(func() { _ = demo.Stop(syscall.SIGKILL) })
 	harness.Must(t, demo.AwaitOutput("psql -h"))
-	if !regexp.MustCompile(`spent\nRiverside Cafe +BR +3 +443\.00\n(?s:.*)now +before\n5 +7\n`).MatchString(demo.Log()) {
+	if !regexp.MustCompile(`spent\nRiverside Cafe +BR +3 +443\.00\n(?s:.*)now +before\n5 +7\n(?s:.*)files: 50 of 50\n(?s:.*)files: 1 of 50\n`).MatchString(demo.Log()) {
 		t.Errorf("got\n%s", demo.Log())
 	}
 	if got := paste(t, demo.Log(), "select count(*) from crm.customers;"); got != "4\n" {

@@ -18,7 +18,7 @@ import (
 
 const usage = `Usage:
   gateway serve [flags]    serve PostgreSQL clients
-  gateway demo [flags]     serve two sample catalogs, and show a join across them
+  gateway demo [flags]     serve sample catalogs, and show a join across them and an indexed look-up
 
 "gateway serve --help" lists the flags.
 `

@@ -36,11 +36,26 @@ JOIN shop.products p ON p.id = o.product_id
 GROUP BY c.name, c.country
 ORDER BY spent DESC;`
 
-// demoLake keeps a copy of the orders as a Delta table, and changes it.
-var demoLake = []string{
-	"CREATE TABLE orders USING delta AS SELECT * FROM shop.orders",
-	"DELETE FROM orders WHERE quantity < 10",
-	"SELECT (SELECT count(*) FROM orders) AS now, count(*) AS before FROM orders VERSION AS OF 0",
+// scene is what the demo shows of an extension, if the build has that.
+type scene struct {
+	extension, title string
+	statements       []string
+}
+
+func scenes() []scene {
+	const lookUp = "EXPLAIN ANALYZE SELECT * FROM ice.parcels WHERE code = md5('4242')"
+	return []scene{
+		{"delta", "A Delta table, and its earlier version", []string{
+			"CREATE TABLE orders USING delta AS SELECT * FROM shop.orders",
+			"DELETE FROM orders WHERE quantity < 10",
+			"SELECT (SELECT count(*) FROM orders) AS now, count(*) AS before FROM orders VERSION AS OF 0",
+		}},
+		{"xtable", "An Iceberg table of 50 files, all of which a look-up has to read", []string{
+			"CREATE TABLE ice.parcels WITH (partitioned_by = 'depot') AS SELECT md5(n::text) AS code, n % 50 AS depot FROM generate_series(1, 100000) n",
+			lookUp,
+		}},
+		{"xtable", "With an index it reads one", []string{"CREATE INDEX by_code ON ice.parcels USING xtable (code)", lookUp}},
+	}
 }
 
 // demoCommand serves from a temporary folder, which it removes when it stops.
@@ -67,22 +82,35 @@ func (p *program) demoCommand(ctx context.Context, args []string) error {
 			Name: name, Type: "sqlite", Origin: catalog.FromConfig, Options: catalog.Options{"url": fileURL(file)},
 		})
 	}
+	c.catalogs = append(c.catalogs, catalog.Definition{
+		Name: "ice", Type: "iceberg", Origin: catalog.FromConfig, Options: catalog.Options{"url": fileURL(filepath.Join(dir, "ice"))},
+	})
 	return p.serve(ctx, o, c, func(address *net.TCPAddr) error {
 		fmt.Fprintf(p.stdout, "Two SQLite files are mounted as the catalogs crm and shop. A join across them:\n\n%s\n\n", demoQuery)
 		if err := p.printQuery(ctx, address, demoQuery); err != nil {
 			return fmt.Errorf("the sample query failed: %w", err)
 		}
-		if slices.ContainsFunc(p.available, func(e extensions.Extension) bool { return e.Name() == "delta" }) {
-			fmt.Fprintf(p.stdout, "\nA Delta table, and its earlier version:\n\n%s;\n\n", strings.Join(demoLake, ";\n"))
-			for _, statement := range demoLake {
-				if err := p.printQuery(ctx, address, statement); err != nil {
-					return fmt.Errorf("the sample Delta table failed: %w", err)
-				}
+		for _, s := range scenes() {
+			if err := p.show(ctx, address, s); err != nil {
+				return fmt.Errorf("the sample of the extension %s failed: %w", s.extension, err)
 			}
 		}
 		fmt.Fprintf(p.stdout, "\nThe gateway keeps serving until Ctrl-C. Connect with:\n  %s\n", psqlLine(o, address))
 		return nil
 	})
+}
+
+func (p *program) show(ctx context.Context, address *net.TCPAddr, s scene) error {
+	if !slices.ContainsFunc(p.available, func(e extensions.Extension) bool { return e.Name() == s.extension }) {
+		return nil
+	}
+	fmt.Fprintf(p.stdout, "\n%s:\n\n%s;\n\n", s.title, strings.Join(s.statements, ";\n"))
+	for _, statement := range s.statements {
+		if err := p.printQuery(ctx, address, statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func fileURL(file string) string { return (&url.URL{Scheme: "file", Path: file}).String() }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -34,15 +35,15 @@ func Acquire(ctx context.Context, lock chan struct{}, timeout time.Duration) err
 }
 
 // Skip makes a notice of an error, for IF EXISTS or IF NOT EXISTS.
-func Skip(work catalog.Work, allowed bool, err *sqlerr.Error) error {
+func Skip(client interface{ Notice(*sqlerr.Error) }, allowed bool, err *sqlerr.Error) error {
 	if !allowed {
 		return err
 	}
 	code := sqlerr.SuccessfulCompletion
-	if err.Code == sqlerr.DuplicateSchema {
+	if err.Code == sqlerr.DuplicateSchema || err.Code == sqlerr.DuplicateTable {
 		code = err.Code
 	}
-	work.Notice(sqlerr.New(code, "%s, skipping", err.Message))
+	client.Notice(sqlerr.New(code, "%s, skipping", err.Message))
 	return nil
 }
 
@@ -55,14 +56,17 @@ func UnknownOutcome(err error) error {
 }
 
 // Table is a Delta or an Iceberg table, for an extension that keeps something beside it.
-// The Path of a data file names the same rows for as long as the table lives.
 type Table interface {
 	catalog.PartTable
+	// Committed is false while only the transaction that creates the table sees it.
+	Committed() bool
+	// Identify tells one of the table's files from all that it has had or will have.
+	Identify(file *plan.DataFile) FileID
 	// Folder returns where the table lies, with the means to reach it.
 	Folder() storage.Path
 	// ColumnKey returns the name that a column has in the table's files, whatever it is called now.
 	ColumnKey(ordinal int) string
-	// Properties returns a copy of the table's properties.
+	// Properties returns a copy of the table's properties. An earlier version has those of today.
 	Properties() map[string]string
 	// SetProperties sets some and removes others, in the statement's transaction. It may return catalog.ErrStale.
 	SetProperties(ctx context.Context, caller Caller, set map[string]string, remove []string) error

@@ -81,6 +81,9 @@ func (f *File) Own() []*Entry {
 // Committed reports whether the file is in the table already.
 func (e *Entry) Committed() bool { return e.source != nil }
 
+// Sequence returns the data sequence number, which is the largest possible one until the file is committed.
+func (e *Entry) Sequence() int64 { return e.sequence }
+
 // Current returns the main branch.
 func (s *State) Current() (*Snapshot, error) {
 	return s.current.get(func() (*Snapshot, error) { return s.at(s.CurrentSnapshot(), s.CurrentSchema()) })
