@@ -44,12 +44,16 @@ $(LINT_PREFIX)/bin/golangci-lint:
 demo: build
 	bin/gateway demo
 
+# These packages of connectors have one fuzz target each.
+FUZZED := internal/cell internal/jsonrow kafka/internal/avro
+
 # Tests that have a long form run it when PGWEIR_SOAK is set.
 # PGWEIR_SEED and PGWEIR_QUERIES choose the generated queries, of which there are then 100,000.
 soak: build
 	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 2h ./...
 	go test -run '^$$' -fuzz FuzzScannerAgreesWithPostgres -fuzztime 2m -fuzzminimizetime 1s ./sql/parser
 	go test -run '^$$' -fuzz FuzzRead -fuzztime 1m -fuzzminimizetime 1s ./extensions/xtable/internal/segment
+	for package in $(FUZZED); do go test -run '^$$' -fuzz . -fuzztime 1m -fuzzminimizetime 1s ./connectors/$$package || exit 1; done
 
 bench: build
 	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -run '^$$' -bench . -benchmem -p 1 -timeout 2h ./...

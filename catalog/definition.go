@@ -109,6 +109,9 @@ func (m *Manager) load(d Definition) (Plugin, error) {
 		}
 		return nil, &failure
 	}
+	if keeper, ok := plugin.(Keeper); ok {
+		keeper.Keep(keptBy(d, m.store.Begin()))
+	}
 	return plugin, nil
 }
 

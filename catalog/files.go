@@ -25,6 +25,12 @@ type PartTable interface {
 	ReadParts(ctx context.Context, file *plan.DataFile, ordinals []int, wanted func([]plan.Bounds) bool) (PartReader, error)
 }
 
+// ExplainedTable is a FileTable whose files would mean nothing to a user.
+type ExplainedTable interface {
+	// Explain says what a scan reads, for EXPLAIN. wanted is that of ReadParts, or nil.
+	Explain(wanted func([]plan.Bounds) bool) []string
+}
+
 // PartReader reads some parts of a file.
 type PartReader interface {
 	batch.Reader

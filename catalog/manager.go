@@ -193,6 +193,7 @@ func (m *Manager) Drop(name string) error {
 			return err
 		}
 		m.swap(d.Name, nil)
+		m.forget(d)
 		return nil
 	})
 }

@@ -82,10 +82,11 @@ func (t *Transaction) join(ctx context.Context, p *part) (err error) {
 // view returns what a new statement sees of a catalog, or nil if that is just what its plugin shows.
 func (t *Transaction) view(mounted *mount, plugin Plugin) (View, error) {
 	joined := t.partIn(mounted)
-	if transactor, ok := plugin.(Transactor); ok && joined == nil {
-		joined = transactor.Begin(t.session)
-		if err := t.join(context.Background(), &part{Participant: joined, mounted: mounted}); err != nil {
-			return nil, err
+	if joined == nil {
+		if joined = t.begin(mounted, plugin); joined != nil {
+			if err := t.join(context.Background(), &part{Participant: joined, mounted: mounted}); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if tx, ok := joined.(Tx); ok && mounted.definition.Origin == Builtin {
@@ -94,6 +95,17 @@ func (t *Transaction) view(mounted *mount, plugin Plugin) (View, error) {
 		return tx.View(), nil
 	}
 	return nil, nil
+}
+
+// begin returns nil for a plugin without transactions of its own.
+func (t *Transaction) begin(mounted *mount, plugin Plugin) Tx {
+	switch p := plugin.(type) {
+	case Keeper:
+		return p.BeginKeeping(keptBy(mounted.definition, t.state))
+	case Transactor:
+		return p.Begin(t.session)
+	}
+	return nil
 }
 
 // Read returns a statement's view of a source, which includes the transaction's own writes.

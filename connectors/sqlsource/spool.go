@@ -11,7 +11,7 @@ import (
 )
 
 // Spool holds bytes for later: a few in memory, and more in a temporary file that has no name.
-// The zero value is empty. Write first, then read once, then close.
+// The zero value is empty. Write first, then read, then close.
 type Spool struct {
 	memory bytes.Buffer
 	file   *os.File
@@ -42,9 +42,9 @@ func (s *Spool) Write(data []byte) (int, error) {
 // Reader returns what was written.
 func (s *Spool) Reader() io.Reader {
 	if s.file == nil {
-		return &s.memory
+		return bytes.NewReader(s.memory.Bytes())
 	}
-	return io.MultiReader(io.NewSectionReader(s.file, 0, 1<<62), &s.memory)
+	return io.MultiReader(io.NewSectionReader(s.file, 0, 1<<62), bytes.NewReader(s.memory.Bytes()))
 }
 
 // Close frees the file.

@@ -48,6 +48,8 @@ type Plugin struct {
 	Namespace string
 	// Types are those of Types that the plugin holds exactly. The suite takes integers and text for granted.
 	Types []string
+	// With holds options of CREATE TABLE for the table, if the suite is to make that.
+	With string
 	// ExtraColumns says that the plugin adds columns of its own to a table.
 	ExtraColumns bool
 	Can          Capability
@@ -93,14 +95,14 @@ func mount(t *testing.T, p Plugin, table Table) *subject {
 		s.Exec("CREATE CATALOG subject " + p.Source(t, table))
 	}
 	if _, err := s.Try("SELECT FROM " + s.name() + " LIMIT 0"); err != nil && s.can(CreateTable|Insert) {
-		s.Exec(table.script(s.name()))
+		s.Exec(table.script(s.name(), p.With))
 	}
 	return s
 }
 
 func (s *subject) connect() {
 	s.Conn = s.gateway.Connect(s.t)
-	s.Exec(s.table.script("pg_temp.twin"))
+	s.Exec(s.table.script("pg_temp.twin", ""))
 }
 
 func (s *subject) can(c Capability) bool { return s.Can&c == c }

@@ -69,9 +69,12 @@ func newTable(types []string) (Table, error) {
 }
 
 // SQL returns CREATE TABLE and INSERT in PostgreSQL's spelling.
-func (t Table) SQL() string { return t.script(t.Name) }
+func (t Table) SQL() string { return t.script(t.Name, "") }
 
-func (t Table) script(name string) string {
+func (t Table) script(name, options string) string {
+	if options != "" {
+		options = " WITH (" + options + ")"
+	}
 	var columns, rows []string
 	for _, c := range t.Columns {
 		columns = append(columns, c.Name+" "+c.Type)
@@ -83,7 +86,7 @@ func (t Table) script(name string) string {
 		}
 		rows = append(rows, "("+strings.Join(values, ", ")+")")
 	}
-	return fmt.Sprintf("CREATE TABLE %s (%s); INSERT INTO %[1]s VALUES %[3]s", name, strings.Join(columns, ", "), strings.Join(rows, ", "))
+	return fmt.Sprintf("CREATE TABLE %s (%s)%s; INSERT INTO %[1]s VALUES %[4]s", name, strings.Join(columns, ", "), options, strings.Join(rows, ", "))
 }
 
 func literal(value string) string {

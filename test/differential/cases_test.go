@@ -67,7 +67,7 @@ func runCase(t *testing.T, line string, reference side, gateways []side) string 
 			difference := oracle.Difference(r.query, want, got)
 			switch {
 			case got.Refused() && (mustRefuse || mayRefuse):
-			case lakeOptions[g.name] != "" && got.Failed("42803") && want.Err == nil: // it groups by a primary key
+			case g.lacksKeys() && got.Failed("42803") && want.Err == nil: // it groups by a primary key
 			case mustRefuse:
 				return fmt.Sprintf("%s\n%s: want a refusal, got %v", r.query, g.name, got)
 			case difference != "":

@@ -34,6 +34,7 @@ var placements = []placement{
 	{"warehouse files", 2, warehouseFiles},
 	{"delta", 2, deltaTables},
 	{"iceberg", 2, icebergTables},
+	{"kafka", 1, kafkaTopics},
 }
 
 func oneSource(t *testing.T, g *harness.Gateway) *harness.Conn {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/execute"
 	"github.com/pgweir/pgweir/planner/internal/federate"
 	"github.com/pgweir/pgweir/planner/internal/interpret"
@@ -93,7 +94,9 @@ func (p *printer) describe(n plan.Node) (title string, details []string) {
 		if _, ok := n.Table.(*interpret.Table); ok {
 			return "Query over the system catalogs of " + n.Table.Name().Catalog, nil
 		}
-		if n.Files != nil {
+		if table, ok := n.Table.(catalog.ExplainedTable); ok && n.Files != nil {
+			details = table.Explain(n.Files.Wanted)
+		} else if n.Files != nil {
 			details = []string{fmt.Sprintf("files: %d of %d", len(n.Files.Kept)-p.skipped(n), len(n.Files.All))}
 		}
 		return "Scan " + n.Table.Name().String(), append(details, p.fetched(n, n.Table.Name().Catalog)...)

@@ -105,6 +105,15 @@ func (c *Conn) ExpectError(query, code string) *pgconn.PgError {
 	return RequireCode(c.tb, err, code)
 }
 
+// Fails is ExpectError that also looks for some text in the message, the detail or the hint.
+func (c *Conn) Fails(query, code, text string) {
+	c.tb.Helper()
+	err := c.ExpectError(query, code)
+	if said := err.Message + " " + err.Detail + " " + err.Hint; !strings.Contains(said, text) {
+		c.tb.Errorf("%.200s: the error %q lacks %q", query, said, text)
+	}
+}
+
 // RequireCode checks that an error is a server's, with a SQLSTATE or a class of them.
 func RequireCode(tb testing.TB, err error, code string) *pgconn.PgError {
 	tb.Helper()
