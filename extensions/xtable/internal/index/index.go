@@ -139,26 +139,25 @@ func (x *Index) Holding(ctx context.Context, place Place, files []opentable.File
 		absent[numbers[i]] = numbers[i] != 0
 	}
 	for _, p := range x.parts {
-		open := map[int]bool{}
+		open := 0
 		for _, number := range p.files {
 			if absent[number] {
-				open[number] = true
+				open++
 			}
 		}
-		if len(open) == 0 || len(keys) == 0 {
+		if open == 0 || len(keys) == 0 {
 			continue
 		}
 		err := place.withFile(ctx, p.Entry, func(file storage.File) error {
 			return p.Find(file, keys, func(e segment.Entry) bool {
 				if number := p.files[e.Span]; absent[number] {
-					absent[number] = false
-					delete(open, number)
+					absent[number], open = false, open-1
 				}
-				return len(open) > 0
+				return open > 0
 			})
 		})
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
-			for number := range open {
+			for _, number := range p.files {
 				absent[number] = false
 			}
 		}
@@ -166,8 +165,9 @@ func (x *Index) Holding(ctx context.Context, place Place, files []opentable.File
 			problem = err
 		}
 	}
-	for _, number := range numbers {
-		may = append(may, !absent[number])
+	may = make([]bool, len(files))
+	for i, number := range numbers {
+		may[i] = !absent[number]
 	}
 	return may, problem
 }

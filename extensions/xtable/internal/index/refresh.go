@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// segmentEntries take 32 MiB while they are gathered.
-	segmentEntries = 1 << 21
+	// segmentEntries take 16 MiB while they are gathered.
+	segmentEntries = 1 << 20
 	// maxSmall is how many segments of under a quarter of that may pile up before they are merged.
 	maxSmall = 8
 	// readers is the number of data files that are read at once.
