@@ -113,9 +113,14 @@ func (p *plugin) Table(ctx context.Context, namespace, name string) (plan.Table,
 type lakeTable struct{ readable }
 
 type readable interface {
-	catalog.PartTable
 	catalog.VersionedTable
+	catalog.DescribedTable
+	opentable.Table
 	opentable.Described
+}
+
+func (t lakeTable) SetProperties(context.Context, opentable.Caller, map[string]string, []string) error {
+	return sqlerr.Unsupported("changing %s through a catalog of type %s", t.Name(), TypeName).WithHint("Mount it in a catalog of type ICEBERG or DELTA.")
 }
 
 func (t lakeTable) Deleted(ctx context.Context, file *plan.DataFile) (*roaring64.Bitmap, error) {

@@ -10,7 +10,7 @@ import (
 
 // lakeOptions has those of CREATE TABLE for the placements in table formats, whose tables have no primary keys.
 var lakeOptions = map[string]string{
-	"delta": `"delta.enableDeletionVectors" = true`, "iceberg": `"write.delete.mode" = 'merge-on-read', partitioned_by = 'bucket(2, id)'`,
+	"delta": `"delta.enableDeletionVectors" = true`, "iceberg": `"write.delete.mode" = 'merge-on-read', partitioned_by = 'bucket(5, id)'`,
 }
 
 func deltaTables(t *testing.T, g *harness.Gateway) *harness.Conn { return lakeTables(t, g, "delta") }
@@ -18,7 +18,7 @@ func icebergTables(t *testing.T, g *harness.Gateway) *harness.Conn {
 	return lakeTables(t, g, "iceberg")
 }
 
-// lakeTables copies the tables to a catalog of a format, in several files and with deleted rows.
+// lakeTables copies the tables to a catalog of a format, in several files, with deleted rows and with indexes.
 func lakeTables(t *testing.T, g *harness.Gateway, format string) *harness.Conn {
 	g.Mount(t, "lake", format, "file://"+t.TempDir())
 	return copied(t, g, "lake", lakeHolds, func(conn *harness.Conn, stored, columns, source string) {
@@ -26,6 +26,11 @@ func lakeTables(t *testing.T, g *harness.Gateway, format string) *harness.Conn {
 		conn.Exec("CREATE TABLE " + stored + " WITH (" + lakeOptions[format] + ") AS " + twice + " WHERE id <= 3")
 		conn.Exec("INSERT INTO " + stored + " " + twice + " WHERE id > 3")
 		conn.Exec("DELETE FROM " + stored + " WHERE copy = 1")
+		for column := range strings.SplitSeq(strings.ReplaceAll(columns, "::text", ""), ", ") {
+			if _, err := conn.Try("CREATE INDEX ON " + stored + " USING xtable (" + column + ")"); err != nil {
+				harness.RequireCode(t, err, "42704") // no index takes its type
+			}
+		}
 	})
 }
 

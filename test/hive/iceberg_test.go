@@ -78,6 +78,11 @@ catalog().create_table("shared.theirs", pa.schema([("word", pa.string())])).appe
 		}
 	}
 	s.ExpectError("DELETE FROM h.shared.t", "0A000")
+	s.Exec("CREATE INDEX by_id ON i.shared.t USING xtable (id)")
+	if plan := s.Exec("EXPLAIN SELECT * FROM h.shared.t WHERE id = 3"); !strings.Contains(plan, "files: 1 of") {
+		t.Errorf("the Hive catalog does not use the index:\n%s", plan)
+	}
+	s.ExpectError("DROP INDEX by_id ON h.shared.t", "0A000")
 	s.Expect("SHOW TABLES FROM i.db", "")
 	s.ExpectError("DROP SCHEMA db CASCADE", "2BP01")
 	s.ExpectError("CREATE TABLE i.db.sales (id int)", "42P07")
