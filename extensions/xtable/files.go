@@ -8,6 +8,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/index"
+	"github.com/pgweir/pgweir/extensions/xtable/internal/segment"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -43,7 +44,7 @@ func build(ctx context.Context, table opentable.Table, x opentable.Index) error 
 		return readKeys(reader, column, emit)
 	}}
 	for _, file := range files {
-		source.Files = append(source.Files, table.Identify(file))
+		source.Files = append(source.Files, segment.FileID(table.Identify(file)))
 	}
 	return placeOf(table, x).Refresh(ctx, source)
 }

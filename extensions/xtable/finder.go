@@ -7,6 +7,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/index"
+	"github.com/pgweir/pgweir/extensions/xtable/internal/segment"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -49,9 +50,9 @@ func (f *finder) holding(ctx context.Context, scan *plan.Scan, ordinal int, valu
 		return nil
 	}
 	list := scan.Files
-	ids := make([]opentable.FileID, len(list.Kept))
+	ids := make([]segment.FileID, len(list.Kept))
 	for i, kept := range list.Kept {
-		ids[i] = f.table.Identify(list.All[kept])
+		ids[i] = segment.FileID(f.table.Identify(list.All[kept]))
 	}
 	may, problem := x.opened.Holding(ctx, place, ids, keysOf(values))
 	if problem != nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/segment"
 )
@@ -20,7 +19,7 @@ type builder struct {
 	spans   []segment.Span
 	entries []segment.Entry
 	// growing has the number of the span that each file's next rows extend.
-	growing map[opentable.FileID]uint32
+	growing map[segment.FileID]uint32
 }
 
 // add takes the keys of a file's next rows. Many goroutines may call it, each for files of its own.
@@ -43,7 +42,7 @@ func (b *builder) add(ctx context.Context, rows segment.Span, keys []uint64) err
 }
 
 // merge takes over the spans of a segment that keep accepts.
-func (b *builder) merge(ctx context.Context, p part, keep func(opentable.FileID) bool) error {
+func (b *builder) merge(ctx context.Context, p part, keep func(segment.FileID) bool) error {
 	if err := b.makeRoom(ctx, p.Entries); err != nil {
 		return err
 	}

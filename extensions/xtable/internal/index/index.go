@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/segment"
 )
@@ -38,7 +37,7 @@ type Index struct {
 	// useless are the names of the segments that are damaged, or of another column.
 	useless []string
 	// known numbers, from 1, the data files of which every row is in some segment.
-	known map[opentable.FileID]int
+	known map[segment.FileID]int
 }
 
 // part is one segment.
@@ -109,8 +108,8 @@ func (x *Index) numberFiles() {
 		spans = append(spans, p.Spans...)
 	}
 	slices.SortFunc(spans, func(a, b segment.Span) int { return cmp.Compare(a.First, b.First) })
-	reached := map[opentable.FileID]int64{}
-	x.known = map[opentable.FileID]int{}
+	reached := map[segment.FileID]int64{}
+	x.known = map[segment.FileID]int{}
 	for _, s := range spans {
 		if s.First > reached[s.File] || x.known[s.File] != 0 {
 			continue
@@ -131,7 +130,7 @@ func (x *Index) Missing() bool { return len(x.parts)+len(x.Problems) == 0 }
 
 // Holding says of each file whether it may hold one of some keys, which are in order. A file may if the index does
 // not know it, or could not be read about it; the error then tells why, and the answer is sound all the same.
-func (x *Index) Holding(ctx context.Context, place Place, files []opentable.FileID, keys []uint64) (may []bool, problem error) {
+func (x *Index) Holding(ctx context.Context, place Place, files []segment.FileID, keys []uint64) (may []bool, problem error) {
 	// absent has the files that are asked about, until one of the keys is seen in them.
 	absent, numbers := make([]bool, len(x.known)+1), make([]int, len(files))
 	for i, file := range files {

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/extensions/xtable/internal/segment"
 )
 
 // Segments of 200 entries make files span several, and bring about the merging that large tables see.
@@ -18,10 +18,10 @@ func TestSmallSegments(t *testing.T) {
 	ctx, random, place := t.Context(), rand.New(rand.NewPCG(1, 2)), Place{Folder: storage.Disk().Join(t.TempDir()), Column: "c"}
 	var (
 		cache Cache
-		files []opentable.FileID
+		files []segment.FileID
 		reads atomic.Int64
 	)
-	held := map[opentable.FileID][]uint64{}
+	held := map[segment.FileID][]uint64{}
 	read := func(_ context.Context, i int, emit func(int64, []uint64) error) (err error) {
 		reads.Add(1)
 		for keys := range slices.Chunk(held[files[i]], 30) {
@@ -50,7 +50,7 @@ func TestSmallSegments(t *testing.T) {
 		return x
 	}
 	for round := range 150 {
-		file := opentable.FileID{Path: fmt.Sprint(round % 7), Added: int64(round)}
+		file := segment.FileID{Path: fmt.Sprint(round % 7), Added: int64(round)}
 		for range []int{0, 5, 5, 5, 5, 500}[random.IntN(6)] {
 			held[file] = append(held[file], random.Uint64N(domain))
 		}

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/segment"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -23,7 +22,7 @@ const (
 
 // Source is the data files that a table has now.
 type Source struct {
-	Files []opentable.FileID
+	Files []segment.FileID
 	// Read passes on the keys of all the rows of Files[i], deleted ones too, some rows at a time. A NULL has no key.
 	Read func(ctx context.Context, i int, emit func(rows int64, keys []uint64) error) error
 }
@@ -44,7 +43,7 @@ func (p Place) refresh(ctx context.Context, source Source, capacity int) error {
 			return problem
 		}
 	}
-	b := &builder{Place: p, capacity: capacity, growing: map[opentable.FileID]uint32{}}
+	b := &builder{Place: p, capacity: capacity, growing: map[segment.FileID]uint32{}}
 	obsolete := x.useless
 	merged, keep := x.untidy(source.Files, capacity)
 	for _, old := range merged {
@@ -69,8 +68,8 @@ func (p Place) refresh(ctx context.Context, source Source, capacity int) error {
 
 // untidy picks the segments to write anew, and says which files those should keep. Files that have left the table
 // serve reads of its earlier versions, so they stay until they outweigh both the others and a whole segment.
-func (x *Index) untidy(files []opentable.FileID, capacity int) (picked []part, keep func(opentable.FileID) bool) {
-	live := map[opentable.FileID]bool{}
+func (x *Index) untidy(files []segment.FileID, capacity int) (picked []part, keep func(segment.FileID) bool) {
+	live := map[segment.FileID]bool{}
 	for _, file := range files {
 		live[file] = true
 	}
@@ -95,13 +94,13 @@ func (x *Index) untidy(files []opentable.FileID, capacity int) (picked []part, k
 			picked = append(picked, p)
 		}
 	}
-	return picked, func(file opentable.FileID) bool { return !forgets || live[file] }
+	return picked, func(file segment.FileID) bool { return !forgets || live[file] }
 }
 
 func (b *builder) readNew(ctx context.Context, source Source, x *Index) error {
 	group, reading := errgroup.WithContext(ctx)
 	group.SetLimit(readers)
-	started := map[opentable.FileID]bool{} // a table may list a file twice
+	started := map[segment.FileID]bool{} // a table may list a file twice
 	for i, file := range source.Files {
 		if x.known[file] != 0 || started[file] || reading.Err() != nil {
 			continue

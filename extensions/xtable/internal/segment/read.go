@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
 )
 
 // ErrDamaged is in the error for a file whose bytes are no segment.
@@ -50,7 +48,7 @@ func ReadDirectory(file io.ReaderAt, size int64) (*Directory, error) {
 	in := &decoder{data: data}
 	d := &Directory{Column: in.text()}
 	for n := in.number(); n > 0 && !in.failed; n-- {
-		id := opentable.FileID{Path: in.text(), Size: int64(in.number()), Added: int64(in.number())}
+		id := FileID{Path: in.text(), Size: int64(in.number()), Added: int64(in.number())}
 		d.Spans = append(d.Spans, Span{File: id, First: int64(in.number()), End: int64(in.number()), Last: in.atMost(1) == 1})
 	}
 	d.Entries = int(in.atMost(uint64(size)))

@@ -4,8 +4,6 @@ package segment
 import (
 	"cmp"
 	"hash/crc32"
-
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
 )
 
 const (
@@ -15,9 +13,15 @@ const (
 	blockEntries = 1024
 )
 
+// FileID is an opentable.FileID, as the format stores it.
+type FileID struct {
+	Path        string
+	Size, Added int64
+}
+
 // Span is the rows of a data file from First up to End, which is not one of them.
 type Span struct {
-	File       opentable.FileID
+	File       FileID
 	First, End int64
 	// Last says that the file has no further rows.
 	Last bool

@@ -8,13 +8,11 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
 )
 
 func sample(random *rand.Rand, count int, distinct uint64) (spans []Span, entries []Entry) {
 	for i := range int64(3000) {
-		spans = append(spans, Span{File: opentable.FileID{Path: "data/å", Size: i, Added: -i}, First: i, End: 2 * i, Last: i%2 == 0})
+		spans = append(spans, Span{File: FileID{Path: "data/å", Size: i, Added: -i}, First: i, End: 2 * i, Last: i%2 == 0})
 	}
 	for range count {
 		entries = append(entries, Entry{Key: random.Uint64N(distinct) - distinct/2, Span: random.Uint32N(uint32(min(count, len(spans))))})
