@@ -72,6 +72,8 @@ type Work interface {
 	Complete(table plan.Table) (func(row []types.Datum) error, error)
 	// Notice sends the client a NOTICE.
 	Notice(notice *sqlerr.Error)
+	// InTransactionBlock reports whether the client has said BEGIN.
+	InTransactionBlock() bool
 	// LockTimeout is the longest wait for a lock, or 0 for no limit.
 	LockTimeout() time.Duration
 }

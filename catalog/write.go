@@ -36,7 +36,11 @@ type Load struct {
 	Produce func(emit func(row []types.Datum) error) error
 	// ReadsSource says that Produce reads through the same transaction, and so must finish first.
 	ReadsSource bool
-	Format      *types.Format
+	// Locks says that the statement will change rows as Produce has read them, so that no one else may meanwhile.
+	Locks bool
+	// Target is the table that the statement changes.
+	Target plan.TableName
+	Format *types.Format
 }
 
 // Access is a statement's way to its sources, within its session's transaction.

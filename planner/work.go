@@ -21,6 +21,7 @@ func (x execution) work() work { return work{x.session, x} }
 
 func (w work) Notice(notice *sqlerr.Error) { w.x.session.Notice(notice) }
 func (w work) LockTimeout() time.Duration  { return w.x.session.LockTimeout() }
+func (w work) InTransactionBlock() bool    { return w.x.session.InTransactionBlock() }
 
 // Query takes the query of the statement itself, which has been analyzed with it.
 func (w work) Query(ctx context.Context, query plan.Node, each func(row []types.Datum) error) error {

@@ -20,7 +20,7 @@ func (x execution) planWrite(root plan.Node) (*federate.Write, error) {
 	if err != nil {
 		return nil, err
 	}
-	return federate.PlanWrite(optimized)
+	return federate.PlanWrite(optimized, x.config.Functions)
 }
 
 // write runs a statement that changes a table to its end, and gives c its tag and the rows of RETURNING.
@@ -73,6 +73,7 @@ func (x execution) change(root plan.Node, binary []bool) (catalog.WireRows, int6
 // load returns the rows of an input of a write to table.
 func (x execution) load(input *federate.Input, table plan.Table) catalog.Load {
 	rows := catalog.Load{ReadsSource: input.ReadsSource || mayReadMetadata(input.Plan), Format: x.session.Format()}
+	rows.Locks, rows.Target = input.Locks, table.Name()
 	for _, c := range input.Columns() {
 		rows.Columns = append(rows.Columns, c.Type)
 	}

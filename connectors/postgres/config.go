@@ -12,7 +12,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
@@ -23,13 +22,8 @@ import (
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 )
 
-const (
-	poolSizeOption  = "pool_size"
-	defaultPoolSize = 20
-	idleLifetime    = 5 * time.Minute
-	// readBuffer saves system calls: pgx alone reads 8 kB at a time.
-	readBuffer = 64 << 10
-)
+// readBuffer saves system calls: pgx alone reads 8 kB at a time.
+const readBuffer = 64 << 10
 
 // urlParameters returns what a URL may set, with the defaults. pgx is given every one,
 // since it takes those that are missing from the environment and the home folder.
@@ -44,7 +38,7 @@ func urlParameters() map[string]string {
 }
 
 func poolConfig(name string, options catalog.Options) (*pgxpool.Config, error) {
-	size, err := sqlsource.IntOption(name, options, poolSizeOption, defaultPoolSize, 1)
+	size, err := sqlsource.IntOption(name, options, sqlsource.PoolSizeOption, sqlsource.DefaultPoolSize, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +51,7 @@ func poolConfig(name string, options catalog.Options) (*pgxpool.Config, error) {
 	if err != nil {
 		return nil, sqlsource.InvalidOption(name, "url", err.Error())
 	}
-	config.MaxConns, config.MaxConnIdleTime = int32(size), idleLifetime
+	config.MaxConns, config.MaxConnIdleTime = int32(size), sqlsource.IdleLifetime
 	// A stale connection is found by using it, which saves a round trip on each good one.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 

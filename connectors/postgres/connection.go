@@ -17,8 +17,7 @@ import (
 )
 
 const (
-	// poolWait is how long a statement waits for a free connection.
-	poolWait = 30 * time.Second
+	poolWait = sqlsource.PoolWait
 	// answerWait is how long a source may take over a cancel or a rollback before its connection is dropped.
 	answerWait = 3 * time.Second
 )
@@ -63,8 +62,7 @@ func (s *source) acquire(ctx context.Context) (*pgxpool.Conn, error) {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case wait.Err() != nil && s.pool.Stat().AcquiredConns() > 0:
-		return nil, sqlerr.New(sqlerr.TooManyConnections, `no connection to catalog "%s" became free within %s`, s.name, poolWait).
-			WithHint("Its POOL_SIZE is %d.", s.pool.Stat().MaxConns())
+		return nil, sqlsource.PoolExhausted(s.name, int(s.pool.Stat().MaxConns()))
 	}
 	return nil, sqlsource.Unreachable(s.name, lastCause(err))
 }

@@ -90,22 +90,10 @@ func (t *transaction) copyInto(ctx context.Context, target string, rows catalog.
 
 func encode(to io.Writer, rows catalog.Load) error {
 	out := bufio.NewWriterSize(to, readBuffer)
-	codecs, values := make([]types.Codec, len(rows.Columns)), make([][]byte, len(rows.Columns))
-	for i, column := range rows.Columns {
-		codecs[i] = column.Codec()
-	}
-	scratch := []byte{}                // never nil, so that an empty value differs from NULL
+	encoder := sqlsource.NewEncoder(rows.Columns, nil, nil)
 	_, _ = out.WriteString(copyHeader) // a failure sticks
 	err := rows.Produce(func(row []types.Datum) error {
-		scratch = scratch[:0]
-		for i, codec := range codecs {
-			if values[i] = nil; row[i] != nil {
-				start := len(scratch)
-				scratch = codec.AppendBinary(scratch, row[i])
-				values[i] = scratch[start:]
-			}
-		}
-		_, err := out.Write(sqlsource.AppendRow(out.AvailableBuffer(), values))
+		_, err := out.Write(encoder.AppendRow(out.AvailableBuffer(), row))
 		return err
 	})
 	if err != nil {

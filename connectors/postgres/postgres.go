@@ -19,7 +19,7 @@ func Type() catalog.Type {
 		Name: "postgres",
 		Options: []catalog.OptionSpec{
 			{Key: "url", Required: true}, {Key: "user"}, {Key: "password", Secret: true},
-			{Key: poolSizeOption}, {Key: sqlsource.TTLOption},
+			{Key: sqlsource.PoolSizeOption}, {Key: sqlsource.TTLOption},
 		},
 		New: func() catalog.Plugin { return &source{} },
 	}

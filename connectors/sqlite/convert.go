@@ -1,16 +1,36 @@
 package sqlite
 
 import (
+	"database/sql/driver"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/sql/types/datetime"
 	"github.com/pgweir/pgweir/sql/types/numeric"
 )
+
+func (s *source) Decoder(t types.Type, origin string) func(driver.Value) (types.Datum, error) {
+	return func(stored driver.Value) (types.Datum, error) {
+		if value, fits := convert(stored, t); fits {
+			return value, nil
+		}
+		return nil, s.misfit(stored, t, origin)
+	}
+}
+
+const misfitHint = "SQLite does not enforce declared types. Correct the value, or read it through a view that casts it."
+
+func (s *source) misfit(stored any, t types.Type, origin string) *sqlerr.Error {
+	s.Refresh() // The table may have been made anew, with other types.
+	return sqlerr.New(sqlerr.DataException, `%s of catalog "%s" holds %s, which does not fit type %s`,
+		sqldb.ColumnCalled(origin), s.name, describe(stored), t).WithHint(misfitHint)
+}
 
 // convert turns a stored int64, float64, string or []byte into a value of t, if it stands for exactly one.
 func convert(stored any, t types.Type) (types.Datum, bool) {
@@ -38,7 +58,7 @@ func convert(stored any, t types.Type) (types.Datum, bool) {
 		return toBool(stored)
 	case types.Numeric:
 		return toNumeric(stored, t)
-	case types.Timestamp:
+	case types.Timestamp, types.Timestamptz:
 		return toTimestamp(stored)
 	case types.Date:
 		ts, ok := toTimestamp(stored)
@@ -87,7 +107,7 @@ func toTimestamp(stored any) (datetime.Timestamp, bool) {
 	text, _ := stored.(string)
 	text = strings.Replace(text, "T", " ", 1)
 	for _, layout := range [...]string{
-		time.DateOnly, time.DateTime, time.DateTime + "Z07:00", "2006-01-02 15:04", "2006-01-02 15:04Z07:00",
+		time.DateOnly, time.DateTime, time.DateTime + "Z07:00", "2006-01-02 15:04", "2006-01-02 15:04Z07:00", time.DateTime + "Z07",
 	} {
 		if t, err := time.Parse(layout, text); err == nil {
 			return datetime.Timestamp(t.Round(time.Microsecond).UnixMicro() + int64(datetime.UnixEpoch)*datetime.MicrosPerDay), true

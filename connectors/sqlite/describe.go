@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -39,17 +40,18 @@ ORDER BY t.key, f.id DESC, f.seq`
 
 var viewHead = regexp.MustCompile(`(?is)^.*?\bAS\b\s*`)
 
-func (s *source) DescribeNamespaces(ctx context.Context) ([]catalog.NamespaceDescription, error) {
-	return []catalog.NamespaceDescription{{Name: namespace}}, s.Ping(ctx)
+func (s inspector) DescribeNamespaces(ctx context.Context) ([]catalog.NamespaceDescription, error) {
+	_, err := s.ReadNamespaces(ctx)
+	return []catalog.NamespaceDescription{{Name: namespace}}, err
 }
 
 // DescribeRelations describes the whole file, which is quick, and which keys between its tables need.
-func (s *source) DescribeRelations(ctx context.Context, selection catalog.Selection) ([]*catalog.Relation, error) {
+func (s inspector) DescribeRelations(ctx context.Context, selection catalog.Selection) ([]*catalog.Relation, error) {
 	found, err := s.readAll(ctx, describeRelationsSQL)
 	if err != nil {
 		return nil, err
 	}
-	d := description{source: s, byName: map[string]*catalog.Relation{}}
+	d := description{inspector: s, byName: map[string]*catalog.Relation{}}
 	var described []*catalog.Relation
 	for _, row := range found {
 		r := &catalog.Relation{RelationName: catalog.RelationName{Namespace: namespace, Name: row[0]}, Kind: ddl.Table, Rows: -1}
@@ -71,7 +73,7 @@ func (s *source) DescribeRelations(ctx context.Context, selection catalog.Select
 
 // description is a file's relations, while they are read.
 type description struct {
-	*source
+	inspector
 	byName map[string]*catalog.Relation
 	// fragile are the views and the virtual tables, whose columns SQLite may fail to work out.
 	tables, fragile []string
@@ -99,23 +101,12 @@ func (d description) complete(ctx context.Context, selection catalog.Selection) 
 func (d description) each(ctx context.Context, query string, names []string, add func(*catalog.Relation, [][]string)) error {
 	list, _ := json.Marshal(append([]string{}, names...)) // strings always have a JSON form
 	found, err := d.readAll(ctx, query, string(list))
-	for _, rows := range runs(found, func(previous, row []string) bool { return row[0] != previous[0] }) {
+	for _, rows := range sqldb.Runs(found, func(previous, row []string) bool { return row[0] != previous[0] }) {
 		if r := d.byName[rows[0][0]]; r != nil {
 			add(r, rows)
 		}
 	}
 	return err
-}
-
-// runs cuts rows before each one that starts a run.
-func runs(rows [][]string, starts func(previous, row []string) bool) (all [][][]string) {
-	for i, row := range rows {
-		if i == 0 || starts(rows[i-1], row) {
-			all = append(all, nil)
-		}
-		all[len(all)-1] = append(all[len(all)-1], row)
-	}
-	return all
 }
 
 func addColumns(r *catalog.Relation, rows [][]string) {
@@ -130,34 +121,21 @@ func addColumns(r *catalog.Relation, rows [][]string) {
 		key.Keys = append(key.Keys, catalog.IndexKey{Number: byPosition[strconv.Itoa(position)]})
 	}
 	if key.Keys != nil {
-		addKey(r, ddl.PrimaryKey, key)
+		sqldb.AddKey(r, ddl.PrimaryKey, key)
 	}
-}
-
-func addKey(r *catalog.Relation, kind ddl.ConstraintKind, index catalog.Index) {
-	key := catalog.Constraint{Kind: kind, Name: index.Name, Index: index.Name}
-	for _, part := range index.Keys {
-		key.Columns = append(key.Columns, part.Number)
-	}
-	r.Indexes, r.Constraints = append(r.Indexes, index), append(r.Constraints, key)
-}
-
-// columnNumber returns 0 if there is no such column.
-func columnNumber(r *catalog.Relation, name string) int {
-	return 1 + slices.IndexFunc(r.Columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // addIndexes names the index of a UNIQUE constraint as PostgreSQL would.
 func addIndexes(r *catalog.Relation, all [][]string) {
-	for _, rows := range runs(all, func(previous, row []string) bool { return row[1] != previous[1] }) {
+	for _, rows := range sqldb.Runs(all, func(previous, row []string) bool { return row[1] != previous[1] }) {
 		index, generated := catalog.Index{Name: rows[0][1], Method: "btree", Unique: rows[0][2] == "1"}, r.Name
 		for _, row := range rows {
 			direction := function.Direction{Descending: row[5] == "1", NullsFirst: row[5] == "1"}
-			index.Keys, generated = append(index.Keys, catalog.IndexKey{Number: columnNumber(r, row[4]), Direction: direction}), generated+"_"+row[4]
+			index.Keys, generated = append(index.Keys, catalog.IndexKey{Number: sqldb.ColumnNumber(r, row[4]), Direction: direction}), generated+"_"+row[4]
 		}
 		if rows[0][3] == "u" {
 			index.Name = generated + "_key"
-			addKey(r, ddl.Unique, index)
+			sqldb.AddKey(r, ddl.Unique, index)
 		} else {
 			r.Indexes = append(r.Indexes, index)
 		}
@@ -166,7 +144,7 @@ func addIndexes(r *catalog.Relation, all [][]string) {
 
 // addForeignKeys leaves out one that refers to no key, which SQLite lets a table declare.
 func (d description) addForeignKeys(r *catalog.Relation, all [][]string) {
-	for _, rows := range runs(all, func(_, row []string) bool { return row[1] == "0" }) {
+	for _, rows := range sqldb.Runs(all, func(_, row []string) bool { return row[1] == "0" }) {
 		target := d.byName[rows[0][2]]
 		if target == nil {
 			continue
@@ -176,13 +154,10 @@ func (d description) addForeignKeys(r *catalog.Relation, all [][]string) {
 		}
 		for _, row := range rows {
 			key.Name += "_" + row[3]
-			key.Columns, key.Referenced = append(key.Columns, columnNumber(r, row[3])), append(key.Referenced, columnNumber(target, row[4]))
+			key.Columns, key.Referenced = append(key.Columns, sqldb.ColumnNumber(r, row[3])), append(key.Referenced, sqldb.ColumnNumber(target, row[4]))
 		}
 		for _, index := range target.Indexes {
-			var numbers []int
-			for _, part := range index.Keys {
-				numbers = append(numbers, part.Number)
-			}
+			numbers := sqldb.KeyNumbers(index)
 			if rows[0][4] == "" && index.Primary && len(numbers) == len(rows) {
 				key.Referenced = numbers
 			}

@@ -1,20 +1,17 @@
-// Package sqlite mounts a SQLite file as a read-only catalog.
+// Package sqlite mounts a SQLite file as a catalog.
 package sqlite
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"net/url"
 	"path/filepath"
-	"strings"
 
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
+	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/dialect"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // namespace is the only one of a SQLite file.
@@ -25,16 +22,18 @@ func Type() catalog.Type {
 	return catalog.Type{
 		Name:    "sqlite",
 		Options: []catalog.OptionSpec{{Key: "url", Required: true}, {Key: sqlsource.TTLOption}},
-		New:     func() catalog.Plugin { return &source{dialect: dialect.SQLite()} },
+		New:     func() catalog.Plugin { return &source{dialect: dialect.SQLite(), writer: make(chan struct{}, 1)} },
 	}
 }
 
 // source is both the catalog.Plugin and the catalog.SQLSource of its tables.
 type source struct {
 	*sqlsource.Metadata
-	name    string
-	db      *sql.DB
+	inspector
+	path    string
 	dialect *dialect.Dialect
+	// writer is held by the one transaction that may write. The others wait for it here, where they can be cancelled.
+	writer chan struct{}
 }
 
 func (s *source) Initialize(name string, options catalog.Options) error {
@@ -42,17 +41,9 @@ func (s *source) Initialize(name string, options catalog.Options) error {
 	if err != nil || u.Scheme != "file" || u.Host != "" || u.RawQuery != "" || u.Fragment != "" || !filepath.IsAbs(u.Path) {
 		return sqlsource.InvalidOption(name, "url", "it must look like file:///path/app.db, with ?, # and % percent-encoded")
 	}
-	s.name = name
-	if s.Metadata, err = sqlsource.NewMetadata(name, options, s); err != nil {
-		return err
-	}
-	readOnly := url.URL{Scheme: "file", Path: u.Path, RawQuery: "mode=ro&_busy_timeout=5000"}
-	if s.db, err = sql.Open("sqlite3", readOnly.String()); err != nil {
-		return err
-	}
-	// Each statement opens the file anew, and so sees one that was replaced.
-	s.db.SetMaxIdleConns(0)
-	return nil
+	s.path, s.inspector = u.Path, inspector{name, s.readOnce}
+	s.Metadata, err = sqlsource.NewMetadata(name, options, s)
+	return err
 }
 
 func (s *source) DefaultNamespace() string { return namespace }
@@ -65,46 +56,43 @@ func (s *source) Ping(ctx context.Context) error {
 }
 
 func (s *source) Close() error {
-	if s.db == nil {
+	if s.Metadata == nil {
 		return nil
 	}
-	return errors.Join(s.Metadata.Close(), s.db.Close())
+	return s.Metadata.Close()
 }
 
-// translate turns the driver's error into what the client sees.
-func (s *source) translate(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+func (s *source) Begin(ctx context.Context, options catalog.SnapshotOptions) (catalog.Snapshot, error) {
+	conn, err := s.open("ro")
+	if err != nil {
+		return nil, err
 	}
-	code := sqlerr.SystemError
-	switch failure, _ := errors.AsType[sqlite3.Error](err); failure.Code {
-	case sqlite3.ErrCantOpen, sqlite3.ErrNotADB, sqlite3.ErrPerm:
-		return sqlsource.Unreachable(s.name, err)
-	case sqlite3.ErrIoErr:
-		return sqlsource.Lost(s.name, err)
-	case sqlite3.ErrBusy, sqlite3.ErrLocked:
-		code = sqlerr.LockNotAvailable
-	case sqlite3.ErrCorrupt:
-		code = sqlerr.DataCorrupted
-	case sqlite3.ErrError:
-		if code = statementCode(failure.Error()); code != sqlerr.StatementTooComplex {
-			s.Refresh() // Most likely a table or a column is gone.
-		}
-	}
-	return sqlerr.New(code, `could not read catalog "%s": %v`, s.name, err)
+	return sqldb.NewSnapshot(ctx, conn, options, "BEGIN")
 }
 
-// statementCode gives a SQLSTATE to a fault in a statement. SQLite has one code for them all.
-func statementCode(message string) sqlerr.Code {
-	for prefix, code := range map[string]sqlerr.Code{
-		"no such table": sqlerr.UndefinedTable, "no such column": sqlerr.UndefinedColumn,
-		"Expression tree is too large": sqlerr.StatementTooComplex, "at most ": sqlerr.StatementTooComplex,
-		"too many ": sqlerr.StatementTooComplex, "parser stack overflow": sqlerr.StatementTooComplex,
-		"Recursion limit": sqlerr.StatementTooComplex,
-	} {
-		if strings.HasPrefix(message, prefix) {
-			return code
-		}
+func (s *source) readOnce(ctx context.Context, sql string, args ...string) ([][]string, error) {
+	conn, err := s.open("ro")
+	if err != nil {
+		return nil, err
 	}
-	return sqlerr.SystemError
+	defer conn.Release(true)
+	return conn.ReadAll(ctx, sql, args...)
 }
+
+// open opens the file anew for each statement, which so sees one that was replaced. Neither mode creates it.
+func (s *source) open(mode string) (sqldb.Conn, error) {
+	file := url.URL{Scheme: "file", Path: s.path, RawQuery: "mode=" + mode + "&_busy_timeout=5000&_foreign_keys=on&_sync=full"}
+	conn, err := (&sqlite3.SQLiteDriver{ConnectHook: s.registerFunctions}).Open(file.String())
+	if err != nil {
+		return sqldb.Conn{}, s.Translate(err)
+	}
+	return sqldb.Conn{Engine: s, Link: link{conn.(*sqlite3.SQLiteConn)}}, nil
+}
+
+type link struct{ *sqlite3.SQLiteConn }
+
+// Watch leaves it to the driver, which interrupts SQLite.
+func (link) Watch(ctx context.Context) (context.Context, func()) { return ctx, func() {} }
+
+// Release closes the file, which undoes whatever is not committed.
+func (l link) Release(bool) { _ = l.Close() }

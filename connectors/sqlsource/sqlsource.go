@@ -4,10 +4,29 @@ package sqlsource
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
+
+// PoolSizeOption is the option that limits a catalog's connections.
+const PoolSizeOption = "pool_size"
+
+// The ways of a pool of connections.
+const (
+	DefaultPoolSize = 20
+	// PoolWait is how long a statement waits for a free connection.
+	PoolWait = 30 * time.Second
+	// IdleLifetime is how long a connection may be idle and still be used.
+	IdleLifetime = 5 * time.Minute
+)
+
+// PoolExhausted is the error for a statement that has waited for PoolWait.
+func PoolExhausted(catalogName string, size int) *sqlerr.Error {
+	return sqlerr.New(sqlerr.TooManyConnections, `no connection to catalog "%s" became free within %s`, catalogName, PoolWait).
+		WithHint("Its POOL_SIZE is %d.", size)
+}
 
 // QuoteName quotes an identifier as standard SQL does.
 func QuoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

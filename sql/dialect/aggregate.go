@@ -1,23 +1,33 @@
 package dialect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
 )
 
 func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 	name, args := w.spelling(e.Func), w.exprs(e.Args)
-	w.needType(e.T)
+	if e.Func.Role != function.Sum { // a sum need only be fetched
+		w.needType(e.T)
+	}
+	digits := w.measure(e.Func, e.Args, args, e.T)
 	collation := w.arguments(e.Func, e.Args, args)
 	if e.Distinct { // DISTINCT sorts its input, and ORDER BY must repeat the arguments to the letter
 		for i, arg := range e.Args {
+			w.needWhole(w.groups, "group", arg)
 			if args[i] = w.ordered(arg.Type(), args[i]); args[i].collation != "" {
 				collation = args[i].collation
 			}
 		}
+	}
+	filter := e.Filter
+	if filter != nil && !w.has(aggregateTail) && e.Func.Role >= function.Count && e.Func.Role <= function.Max { // these skip NULLs
+		args, filter = []value{{sql: "CASE WHEN " + w.expr(filter).sql + " THEN " + cmp.Or(joinValues(args), "1") + " END"}}, nil
 	}
 	list := joinValues(args)
 	if e.Distinct {
@@ -25,7 +35,7 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 	} else if list == "" && e.Func.Kind == function.Aggregate {
 		list = "*"
 	}
-	if len(e.Order) > 0 || e.Filter != nil {
+	if len(e.Order) > 0 || filter != nil {
 		w.need(aggregateTail)
 	}
 	sql := name + "(" + list + ")"
@@ -38,13 +48,13 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 	} else if order := w.aggregateOrder(e, args); order != "" {
 		sql = name + "(" + list + " ORDER BY " + order + ")"
 	}
-	if e.Filter != nil {
-		sql += " FILTER (WHERE " + w.expr(e.Filter).sql + ")"
+	if filter != nil {
+		sql += " FILTER (WHERE " + w.expr(filter).sql + ")"
 	}
 	if e.Over != nil {
 		sql += " OVER (" + w.window(e.Over) + ")"
 	}
-	return value{sql: sql, collation: typeCollation(e.T, collation)}
+	return value{sql: sql, collation: typeCollation(e.T, collation), digits: digits}
 }
 
 // aggregateOrder writes the ORDER BY of an aggregate. Under DISTINCT it copies the written arguments,
@@ -109,7 +119,27 @@ func (w *writer) sortKeys(keys []plan.SortKey) string {
 }
 
 func (w *writer) sortKey(key plan.SortKey) string {
-	return w.ordered(key.Expr.Type(), w.expr(key.Expr)).sql + direction(key)
+	w.needWhole(w.sorts, "sort", key.Expr)
+	v := w.ordered(key.Expr.Type(), w.expr(key.Expr))
+	if w.has(nullsOrder) {
+		return v.sql + direction(key)
+	}
+	// Such an engine takes NULL for the least value. An index serves only that order.
+	sql := v.sql + word(key.Descending, " DESC")
+	if v.notNull || key.NullsFirst != key.Descending {
+		return sql
+	}
+	return "(" + v.sql + " IS NULL)" + word(key.NullsFirst, " DESC") + ", " + sql
+}
+
+// needWhole refuses a value that the engine would sort or group by only a part of, or otherwise than PostgreSQL.
+func (w *writer) needWhole(can func(types.Type) bool, verb string, e plan.Expr) {
+	if call, ok := e.(*plan.Call); ok && call.Func.Role == function.Widen {
+		e = call.Args[0]
+	}
+	if can != nil && !can(e.Type()) {
+		w.refuse("a %s source does not %s every value of type %s as PostgreSQL does", w.name, verb, e.Type())
+	}
 }
 
 func direction(key plan.SortKey) (sql string) {

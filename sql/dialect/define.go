@@ -17,6 +17,9 @@ func (d *Dialect) Define(statement ddl.Statement) (sql []string, err error) {
 	w := definer{d.newWriter()}
 	w.need(definitions)
 	w.defining, w.catalog = true, statement.Objects()[0].Catalog
+	if d.tables != nil {
+		return plainDefiner{w}.define(statement), nil
+	}
 	switch s := statement.(type) {
 	case *ddl.CreateTable:
 		return w.createTable(s), nil
@@ -50,10 +53,10 @@ func (w definer) single(statement ddl.Statement) string {
 	case *ddl.Lock:
 		return s.Tag() + " " + w.objects(s.Names) + " IN " + s.Mode + " MODE" + word(s.NoWait, " NOWAIT")
 	case *ddl.Rename:
-		part := word(s.Column != "", " COLUMN "+quoteName(s.Column)) + word(s.Constraint != "", " CONSTRAINT "+quoteName(s.Constraint))
-		return s.Tag() + word(s.IfExists, " IF EXISTS") + " " + w.object(s.Name) + " RENAME" + part + " TO " + quoteName(s.To)
+		part := word(s.Column != "", " COLUMN "+w.quote(s.Column)) + word(s.Constraint != "", " CONSTRAINT "+w.quote(s.Constraint))
+		return s.Tag() + word(s.IfExists, " IF EXISTS") + " " + w.object(s.Name) + " RENAME" + part + " TO " + w.quote(s.To)
 	case *ddl.SetSchema:
-		return s.Tag() + word(s.IfExists, " IF EXISTS") + " " + w.object(s.Name) + " SET SCHEMA " + quoteName(s.To)
+		return s.Tag() + word(s.IfExists, " IF EXISTS") + " " + w.object(s.Name) + " SET SCHEMA " + w.quote(s.To)
 	case *ddl.Comment:
 		return w.comment(s)
 	case *ddl.Vacuum:
@@ -77,7 +80,7 @@ func (w definer) object(name plan.TableName) string {
 	if name.Catalog != w.catalog {
 		w.refuse("an object of catalog %q cannot depend on one of catalog %q", w.catalog, name.Catalog)
 	}
-	return quoteName(name.Namespace) + word(name.Table != "", "."+quoteName(name.Table))
+	return w.quote(name.Namespace) + word(name.Table != "", "."+w.quote(name.Table))
 }
 
 // nextValue spells a call of nextval, in a statement that changes the catalog of its sequence.
@@ -103,14 +106,14 @@ func listOf[T any](items []T, spell func(T) string) string {
 }
 
 // nameList returns a keyword and names in parentheses, or nothing without names.
-func nameList(keyword string, names []string) string {
-	return word(len(names) > 0, keyword+" ("+listOf(names, quoteName)+")")
+func (w definer) nameList(keyword string, names []string) string {
+	return word(len(names) > 0, keyword+" ("+listOf(names, w.quote)+")")
 }
 
 // expression spells an expression over the columns of its own table, in parentheses.
 func (w definer) expression(e *ddl.Expression) string {
 	for _, c := range e.Over {
-		w.values[c.ID] = value{sql: quoteName(c.Name)}
+		w.values[c.ID] = value{sql: w.quote(c.Name)}
 	}
 	return "(" + w.expr(e.Bound).sql + ")"
 }
@@ -121,7 +124,7 @@ func (w definer) createView(s *ddl.CreateView) string {
 			w.object(scan.Table.Name())
 		}
 	})
-	columns := listOf(s.Columns, func(c ddl.Column) string { return quoteName(c.Name) })
+	columns := listOf(s.Columns, func(c ddl.Column) string { return w.quote(c.Name) })
 	if columns == "" {
 		w.refuse("a view without columns is not sent to a %s source", w.name)
 	}
@@ -131,15 +134,15 @@ func (w definer) createView(s *ddl.CreateView) string {
 
 func (w definer) createIndex(s *ddl.CreateIndex, table plan.TableName) string {
 	keys := listOf(s.Keys, func(key ddl.IndexKey) string {
-		sql := quoteName(key.Column)
+		sql := w.quote(key.Column)
 		if key.Expression != nil {
 			sql = w.expression(key.Expression)
 		}
 		return sql + word(key.Descending, " DESC") + word(key.NullsFirst && !key.Descending, " NULLS FIRST") + word(key.Descending && !key.NullsFirst, " NULLS LAST")
 	})
-	sql := "CREATE" + word(s.Unique, " UNIQUE") + " INDEX" + word(s.IfNotExists, " IF NOT EXISTS") + word(s.Index != "", " "+quoteName(s.Index)) +
-		" ON " + w.object(table) + " USING " + quoteName(s.Method) + " (" + keys + ")" +
-		nameList(" INCLUDE", s.Include) + word(s.NullsNotDistinct, " NULLS NOT DISTINCT")
+	sql := "CREATE" + word(s.Unique, " UNIQUE") + " INDEX" + word(s.IfNotExists, " IF NOT EXISTS") + word(s.Index != "", " "+w.quote(s.Index)) +
+		" ON " + w.object(table) + " USING " + w.quote(s.Method) + " (" + keys + ")" +
+		w.nameList(" INCLUDE", s.Include) + word(s.NullsNotDistinct, " NULLS NOT DISTINCT")
 	if s.Where != nil {
 		sql += " WHERE " + w.expression(s.Where)
 	}
@@ -149,16 +152,16 @@ func (w definer) createIndex(s *ddl.CreateIndex, table plan.TableName) string {
 func (w definer) comment(s *ddl.Comment) string {
 	about := string(s.Kind) + " " + w.object(s.Name)
 	if s.Column != "" {
-		about = "COLUMN " + w.object(s.Name) + "." + quoteName(s.Column)
+		about = "COLUMN " + w.object(s.Name) + "." + w.quote(s.Column)
 	} else if s.Constraint != "" {
-		about = "CONSTRAINT " + quoteName(s.Constraint) + " ON " + w.object(s.Name)
+		about = "CONSTRAINT " + w.quote(s.Constraint) + " ON " + w.object(s.Name)
 	}
 	return "COMMENT ON " + about + " IS " + quoteText(s.Text)
 }
 
 // sequenceOptions spells options, with lead before each.
 func (w definer) sequenceOptions(o ddl.SequenceOptions, lead string) (sql string) {
-	sql = word(o.Name != "", lead+"SEQUENCE NAME "+quoteName(o.Name))
+	sql = word(o.Name != "", lead+"SEQUENCE NAME "+w.quote(o.Name))
 	if o.Type != 0 {
 		sql += lead + "AS " + o.Type.String()
 	}
@@ -180,5 +183,5 @@ func (w definer) sequenceOptions(o ddl.SequenceOptions, lead string) (sql string
 	} else if o.OwnedBy.Column == "" {
 		return sql + " OWNED BY NONE"
 	}
-	return sql + " OWNED BY " + w.object(o.OwnedBy.Table) + "." + quoteName(o.OwnedBy.Column)
+	return sql + " OWNED BY " + w.object(o.OwnedBy.Table) + "." + w.quote(o.OwnedBy.Column)
 }

@@ -2,6 +2,8 @@ package dialect
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +26,7 @@ func (w *writer) expr(e plan.Expr) value {
 	case *plan.Call:
 		return w.call(e)
 	case *plan.Logic:
-		return value{sql: "(" + strings.Join(sqlOf(w.exprs(e.Args)), " "+e.Keyword()+" ") + ")"}
+		return w.logic(e)
 	case *plan.Not:
 		return value{sql: "(NOT " + w.expr(e.Arg).sql + ")"}
 	case *plan.IsNull:
@@ -35,7 +37,7 @@ func (w *writer) expr(e plan.Expr) value {
 		w.need(conditionals)
 		args := w.exprs(e.Args)
 		collation := w.reconcile(e.Args, args, false)
-		return value{sql: "COALESCE(" + joinValues(args) + ")", collation: collation}
+		return value{sql: "COALESCE(" + joinValues(args) + ")", collation: collation, digits: w.either(e.Args, args, e.T)}
 	case *plan.Quantified:
 		return w.quantified(e)
 	case *plan.Subquery:
@@ -49,6 +51,27 @@ func (w *writer) expr(e plan.Expr) value {
 	return value{}
 }
 
+func (w *writer) logic(e *plan.Logic) value {
+	args := sqlOf(w.exprs(e.Args))
+	sql := "(" + strings.Join(args, " "+e.Keyword()+" ") + ")"
+	if w.eagerLogic && slices.ContainsFunc(e.Args[1:], plan.CanFail) { // an earlier term may be a later one's guard
+		var settled string
+		for _, arg := range args[:len(args)-1] {
+			w.repeat(arg)
+			settled += " WHEN " + word(!e.Or, "NOT ") + arg + " THEN " + w.truth(e.Or)
+		}
+		sql = "(CASE" + settled + " ELSE " + sql + " END)"
+	}
+	return value{sql: sql}
+}
+
+// repeat refuses to write long SQL a second time.
+func (w *writer) repeat(sql string) {
+	if w.longestRepeat > 0 && len(sql) > w.longestRepeat {
+		w.refuse("the expression would be too long for a %s source", w.name)
+	}
+}
+
 func (w *writer) exprs(exprs []plan.Expr) []value {
 	values := make([]value, len(exprs))
 	for i, e := range exprs {
@@ -57,7 +80,14 @@ func (w *writer) exprs(exprs []plan.Expr) []value {
 	return values
 }
 
-func (w *writer) conjuncts(cond plan.Expr) []string { return sqlOf(w.exprs(plan.Conjuncts(cond))) }
+// conjuncts writes a condition under which NULL and FALSE mean the same.
+func (w *writer) conjuncts(cond plan.Expr) (written []string) {
+	for _, conjunct := range plan.Conjuncts(cond) {
+		exact := w.expr(conjunct).sql
+		written = append(append(written, w.lookups(conjunct)...), exact)
+	}
+	return written
+}
 
 func sqlOf(values []value) []string {
 	texts := make([]string, len(values))
@@ -85,28 +115,45 @@ func (w *writer) column(ref *plan.ColumnRef) value {
 
 func (w *writer) constant(c *plan.Const) value {
 	if truth, ok := c.Value.(bool); ok {
-		return value{sql: strings.ToUpper(strconv.FormatBool(truth))}
+		return value{sql: w.truth(truth)}
 	}
 	w.needType(c.T)
 	v := value{collation: typeCollation(c.T, "")}
 	switch array, _ := c.Value.(*types.Array); {
 	case c.Value == nil:
-		v.sql = "CAST(NULL AS " + w.typeName(c.T) + ")"
+		v.sql = w.Literal(c.T, nil)
+	case w.unsignedZero && c.Value == 0.0 && math.Signbit(c.Value.(float64)):
+		w.refuse("a %s source would drop the sign of -0", w.name)
 	case w.text == neverBytes && !isASCII(c):
 		w.refuse("the source's encoding may lack a character of a constant")
 	case array != nil && len(array.Elems) > maxLiteralArray && w.has(arrays) && !w.defining:
 		w.params = append(w.params, Param{Type: c.T, Value: c.Value})
 		v.sql = fmt.Sprint("$", len(w.params))
 	default:
-		v.sql = w.literal(c.T, c.Value)
+		if v.sql, v.digits = w.bare(c), w.digitsOf(c); c.T.Collatable() {
+			v.sql = apply(w.exactText, v.sql)
+		}
 	}
 	return v
 }
 
+// bare spells a constant that takes its collation from what it meets.
+func (w *writer) bare(c *plan.Const) string {
+	sql := w.Literal(c.T, c.Value)
+	if w.defining && w.tables != nil && w.tables.text != nil && c.Value != nil && (c.T.Collatable() || oneOf(types.JSON, types.JSONB)(c.T)) {
+		text, _ := plainText(c.T, c.Value)
+		sql = w.tables.text(text)
+	}
+	if sql == "" || w.defining && w.private != "" && strings.HasPrefix(sql, w.private) {
+		w.refuse("a %s source cannot hold one of the constants of type %s", w.name, c.T.OID)
+	}
+	return sql
+}
+
 func (w *writer) spelling(f *function.Function) string {
 	spelling := f.Spellings[w.name]
-	if spelling == "" && w.defining {
-		spelling = f.Spellings[function.PostgresStored]
+	if w.defining && (spelling == "" || w.private != "" && strings.Contains(spelling, w.private)) {
+		spelling = f.Spellings[w.name+function.Stored]
 	}
 	if spelling == "" || w.lacks != nil && w.lacks(f) {
 		w.refuse("a %s source does not compute %s as the gateway must", w.name, f.Signature())
@@ -115,7 +162,7 @@ func (w *writer) spelling(f *function.Function) string {
 }
 
 func (w *writer) call(e *plan.Call) value {
-	if e.Func.Role == function.NextValue && w.catalog != "" {
+	if e.Func.Role == function.NextValue && w.catalog != "" && w.tables == nil {
 		return value{sql: definer{w}.nextValue(e)}
 	}
 	template, args := w.spelling(e.Func), w.exprs(e.Args)
@@ -126,12 +173,26 @@ func (w *writer) call(e *plan.Call) value {
 	if e.Func.Variadic != 0 && (e.Func.Variadic != types.Any || e.Spread) {
 		args[len(args)-1].sql = "VARIADIC " + args[len(args)-1].sql
 	}
-	return value{sql: w.fill(template, args, e.T), collation: typeCollation(e.T, collation)}
+	v := value{sql: w.fill(template, e, args), collation: typeCollation(e.T, collation), digits: w.measure(e.Func, e.Args, args, e.T)}
+	if template == "$1" {
+		v.origin, v.stored, v.notNull = args[0].origin, args[0].stored, args[0].notNull
+	}
+	return v
 }
 
-// fill replaces a template's $n, $* and $t. It never looks into what it has put in.
-func (w *writer) fill(template string, args []value, t types.Type) string {
+// fill replaces a template's placeholders. It never looks into what it has put in.
+func (w *writer) fill(template string, e *plan.Call, args []value) string {
 	var sql strings.Builder
+	used := map[int]bool{}
+	number := func(text string) int {
+		template = strings.TrimLeft(text, "0123456789")
+		n, _ := strconv.Atoi(text[:len(text)-len(template)])
+		if used[n] {
+			w.repeat(args[n-1].sql)
+		}
+		used[n] = true
+		return n - 1
+	}
 	for {
 		before, after, found := strings.Cut(template, "$")
 		if sql.WriteString(before); !found {
@@ -141,13 +202,35 @@ func (w *writer) fill(template string, args []value, t types.Type) string {
 		case '*':
 			sql.WriteString(joinValues(args))
 		case 't':
-			sql.WriteString(w.typeName(t))
+			sql.WriteString(w.typeName(e.T))
+		case 's':
+			i := number(template)
+			sql.WriteString(w.asText(e.Args[i].Type(), args[i]))
+		case 'p':
+			sql.WriteString(w.pattern(e.Args[number(template)]))
 		default:
-			template = strings.TrimLeft(after, "0123456789")
-			n, _ := strconv.Atoi(after[:len(after)-len(template)])
-			sql.WriteString(args[n-1].sql)
+			sql.WriteString(args[number(after)].sql)
 		}
 	}
+}
+
+func (w *writer) asText(t types.Type, v value) string {
+	if !oneOf(types.Int2, types.Int4, types.Int8)(t) {
+		w.refuse("a %s source does not print type %s as PostgreSQL does", w.name, t.OID)
+	}
+	return apply(w.integerText, v.sql)
+}
+
+func (w *writer) pattern(e plan.Expr) string {
+	c, _ := e.(*plan.Const)
+	if c == nil || c.Value == nil {
+		w.refuse("a computed pattern is not sent to a %s source", w.name)
+	}
+	pattern := c.Value.(string)
+	if escapes := len(pattern) - len(strings.TrimRight(pattern, `\`)); escapes%2 == 1 {
+		w.refuse("the pattern ends with its escape character")
+	}
+	return w.bare(&plan.Const{Value: w.likePattern(pattern), T: c.T})
 }
 
 func (w *writer) caseExpr(e *plan.Case) value {
@@ -155,10 +238,12 @@ func (w *writer) caseExpr(e *plan.Case) value {
 	args := w.exprs(e.Args)
 	collation, last := w.reconcile(e.Args, args, false), len(args)-1
 	var sql strings.Builder
+	outcomes, results := []plan.Expr{e.Args[last]}, []value{args[last]}
 	for i := 0; i < last; i += 2 {
 		sql.WriteString(" WHEN " + args[i].sql + " THEN " + args[i+1].sql)
+		outcomes, results = append(outcomes, e.Args[i+1]), append(results, args[i+1])
 	}
-	return value{sql: "(CASE" + sql.String() + " ELSE " + args[last].sql + " END)", collation: collation}
+	return value{sql: "(CASE" + sql.String() + " ELSE " + args[last].sql + " END)", collation: collation, digits: w.either(outcomes, results, e.T)}
 }
 
 func (w *writer) quantified(e *plan.Quantified) value {
@@ -171,39 +256,20 @@ func (w *writer) quantified(e *plan.Quantified) value {
 		}
 		return value{sql: fmt.Sprintf("(%s %s %s (%s))", args[0].sql, e.Op.Name, e.Keyword(), args[1].sql)}
 	}
+	return value{sql: w.inList(w.expr(e.Left).sql, e, func(item *plan.Const) string {
+		if w.exactText != "" { // the left side has settled the collation
+			return w.bare(item)
+		}
+		return w.constant(item).sql
+	})}
+}
+
+func (w *writer) inList(left string, e *plan.Quantified, spell func(*plan.Const) string) string {
 	list, ok := e.InList()
 	if !ok {
 		w.need(arrays)
 	}
-	items := make([]string, len(list))
-	for i, item := range list {
-		items[i] = w.constant(&plan.Const{Value: item, T: e.Array.Type().Elem()}).sql
-	}
-	operator := " IN ("
-	if e.All {
-		operator = " NOT IN ("
-	}
-	return value{sql: "(" + w.expr(e.Left).sql + operator + strings.Join(items, ", ") + "))"}
-}
-
-func (w *writer) subquery(e *plan.Subquery) value {
-	w.need(subqueries)
-	switch e.Kind {
-	case plan.ScalarSubquery:
-		return value{sql: "(" + w.detached(e.Plan) + ")"}
-	case plan.ExistsSubquery:
-		return value{sql: "(EXISTS (" + w.render(w.node(e.Plan)) + "))"}
-	}
-	selecting := func(value plan.Expr) string {
-		return w.detached(&plan.Project{Input: e.Plan, Outputs: []plan.Output{{Column: plan.Column{Type: value.Type()}, Expr: value}}})
-	}
-	if test, ok := e.Comparison(); ok {
-		w.spelling(test.Func)
-		left := []value{w.expr(test.Args[0])}
-		w.arguments(test.Func, test.Args[:1], left)
-		return value{sql: fmt.Sprintf("(%s %s ANY (%s))", left[0].sql, test.Func.Name, selecting(test.Args[1]))}
-	}
-	// TRUE if a row passes; else NULL if a row's test is NULL; else FALSE.
-	const anyRow = "(SELECT CASE WHEN bool_or(%[1]s.c1) THEN TRUE WHEN count(*) > count(%[1]s.c1) THEN NULL ELSE FALSE END FROM (%[2]s) AS %[1]s)"
-	return value{sql: fmt.Sprintf(anyRow, w.alias("t"), selecting(e.Test))}
+	return "(" + left + word(e.All, " NOT") + " IN (" + listOf(list, func(item types.Datum) string {
+		return spell(&plan.Const{Value: item, T: e.Array.Type().Elem()})
+	}) + "))"
 }

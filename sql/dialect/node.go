@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
 )
 
 func (w *writer) node(n plan.Node) *block {
@@ -72,24 +73,18 @@ func (w *writer) withQuery(n *plan.With) string {
 	return w.cteNames[n.ID] + " AS MATERIALIZED (" + w.detached(n.Def) + ")"
 }
 
-func tableColumn(alias string, column plan.TableColumn) value {
-	sql := alias + "." + quoteName(column.Name)
-	if column.Read != "" {
-		sql = "(" + strings.ReplaceAll(column.Read, "$1", sql) + ")"
-	}
-	return value{sql: sql, collation: column.Collation}
+func (w *writer) scan(n *plan.Scan) *block {
+	alias := w.alias("t")
+	return &block{from: w.table(n, alias) + " AS " + alias, columns: n.Cols}
 }
 
-func (w *writer) scan(n *plan.Scan) *block {
-	alias, name := w.alias("t"), n.Table.Name()
+// table spells a scan's table, and has its columns follow a qualifier.
+func (w *writer) table(n *plan.Scan, qualifier string) string {
+	name := n.Table.Name()
 	for i, c := range n.Cols {
-		w.values[c.ID] = tableColumn(alias, n.Table.Schema().Columns[n.Ordinals[i]])
+		w.values[c.ID] = w.tableColumn(qualifier, n.Table, n.Ordinals[i])
 	}
-	from := quoteName(name.Namespace) + "." + quoteName(name.Table) + " AS " + alias
-	if n.Only && w.inherits {
-		from = "ONLY " + from
-	}
-	return &block{from: from, columns: n.Cols}
+	return word(n.Only && w.inherits, "ONLY ") + w.quote(name.Namespace) + "." + w.quote(name.Table)
 }
 
 func (w *writer) valuesList(n *plan.Values) *block {
@@ -104,7 +99,7 @@ func (w *writer) valuesList(n *plan.Values) *block {
 			}
 		}
 		if len(n.Rows) == 0 {
-			b.where = []string{"FALSE"}
+			b.where = []string{w.truth(false)}
 		}
 		return b
 	}
@@ -137,6 +132,9 @@ func (w *writer) define(outputs []plan.Output) {
 			values[i] = w.column(ref)
 		} else {
 			values[i] = w.expr(o.Expr)
+			if t := o.Expr.Type(); w.unpadded && t.OID == types.Bpchar && t.Mod == types.NoMod {
+				w.refuse("a %s source does not keep the padding of a value of type character", w.name)
+			}
 		}
 	}
 	for i, o := range outputs {
@@ -205,11 +203,25 @@ func (w *writer) join(n *plan.Join) *block {
 		on = append(right.where, on...)
 	}
 	if len(on) == 0 {
-		on = []string{"TRUE"}
+		on = []string{w.truth(true)}
+	}
+	if n.Kind != plan.InnerJoin {
+		w.mayBeNull(right.columns)
+	}
+	if n.Kind == plan.FullJoin {
+		w.mayBeNull(left.columns)
 	}
 	left.from += " " + strings.ToUpper(n.Kind.String()) + " JOIN " + right.from + " ON " + strings.Join(on, " AND ")
 	left.columns, left.joined = n.Columns(), true
 	return left
+}
+
+func (w *writer) mayBeNull(columns []plan.Column) {
+	for _, c := range columns {
+		v := w.values[c.ID]
+		v.notNull = false
+		w.values[c.ID] = v
+	}
 }
 
 func (w *writer) aggregate(n *plan.Aggregate) *block {
@@ -228,6 +240,7 @@ func (w *writer) aggregate(n *plan.Aggregate) *block {
 	var all []plan.ColumnID
 	for _, key := range n.Keys {
 		w.needType(key.Type)
+		w.needWhole(w.groups, "group", key.Expr)
 		all = append(all, key.ID)
 	}
 	if b.groupBy = w.columnList(all); n.Sets != nil {
@@ -268,6 +281,9 @@ func (w *writer) limit(n *plan.Limit) *block {
 			w.need(openLimits)
 			clauses = append(clauses, keyword+w.expr(e).sql)
 		case constant.Value != nil:
+			if count, _ := constant.Value.(int64); count < 0 {
+				w.need(openLimits)
+			}
 			clauses = append(clauses, fmt.Sprint(keyword, constant.Value))
 		case e == n.Count:
 			w.need(openLimits)

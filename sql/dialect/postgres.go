@@ -24,7 +24,10 @@ type PostgresServer struct {
 // Postgres returns the dialect of a PostgreSQL source.
 func Postgres(server PostgresServer) *Dialect {
 	d := &Dialect{
-		name: function.Postgres, features: append(sharedFeatures(), arrays, writes, definitions), text: collatedBytes,
+		name: function.Postgres, features: append(sharedFeatures(), arrays, writes, definitions, upserts, namedArbiters, defaultValues,
+			overriding, insertReturning, updateReturning, deleteReturning, joinedReturning, foreignReturning, targetAliases, deleteUsing,
+			selfReadingUpdates, selfReadingDeletes, simultaneousSets),
+		text: collatedBytes, temporary: "pg_temp.",
 		// A source forgets the field names of a row that it builds, and cannot read one back from text.
 		computes: func(t types.Type) bool { return t.Scalar().OID != types.Record && t.OID != types.Void && t.Supported() },
 		lacks:    func(f *function.Function) bool { return server.Version < postgresSince(f) },
@@ -39,7 +42,7 @@ func Postgres(server PostgresServer) *Dialect {
 		d.features = append(d.features, merges)
 	}
 	if server.Version < 120000 {
-		d.features = []feature{filters, joins, projections, conditionals, aggregates, sorting, limits, arrays}
+		d.features = []feature{filters, joins, projections, conditionals, aggregates, sorting, limits, arrays, nullsOrder, nestedOrder}
 	}
 	return d
 }

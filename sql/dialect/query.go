@@ -9,6 +9,8 @@ type Query struct {
 	Params []Param
 	// Columns are the types of the result. A query always has at least one.
 	Columns []types.Type
+	// Origins has, for each of the Columns that is just a table's, its name as table.column.
+	Origins []string
 }
 
 // Param is one non-NULL parameter.

@@ -25,19 +25,19 @@ func (w definer) createTable(s *ddl.CreateTable) []string {
 	}
 	options := listOf(slices.Sorted(maps.Keys(s.Options)), func(key string) string {
 		space, name, qualified := strings.Cut(key, ".")
-		return quoteName(space) + word(qualified, "."+quoteName(name)) + " = " + quoteText(s.Options[key])
+		return w.quote(space) + word(qualified, "."+w.quote(name)) + " = " + quoteText(s.Options[key])
 	})
 	create := "CREATE TABLE " + w.object(s.Name) + " (" + strings.Join(elements, ", ") + ")" +
-		word(s.Using != "", " USING "+quoteName(s.Using)) + word(options != "", " WITH ("+options+")")
+		word(s.Using != "", " USING "+w.quote(s.Using)) + word(options != "", " WITH ("+options+")")
 	return append([]string{create}, after...)
 }
 
 func (w definer) column(c ddl.Column) string {
 	w.needType(c.Type)
-	sql := quoteName(c.Name) + " " + w.typeName(c.Type) + word(c.NotNull, " NOT NULL")
+	sql := w.quote(c.Name) + " " + w.typeName(c.Type) + word(c.NotNull, " NOT NULL")
 	switch {
 	case c.Numbering == ddl.Serial:
-		return quoteName(c.Name) + " " + map[types.OID]string{types.Int2: "smallserial", types.Int4: "serial", types.Int8: "bigserial"}[c.Type.OID]
+		return w.quote(c.Name) + " " + map[types.OID]string{types.Int2: "smallserial", types.Int4: "serial", types.Int8: "bigserial"}[c.Type.OID]
 	case c.Numbering != "":
 		return sql + " " + w.identity(c.Numbering, c.Sequence)
 	case c.Generated != nil:
@@ -55,15 +55,15 @@ func (w definer) identity(numbering ddl.Numbering, o ddl.SequenceOptions) string
 }
 
 func (w definer) constraint(c ddl.Constraint) string {
-	sql := word(c.Name != "", "CONSTRAINT "+quoteName(c.Name)+" ") + string(c.Kind)
+	sql := word(c.Name != "", "CONSTRAINT "+w.quote(c.Name)+" ") + string(c.Kind)
 	switch c.Kind {
 	case ddl.Check:
 		sql += " " + w.expression(c.Check)
 	case ddl.ForeignKey:
-		sql += nameList("", c.Columns) + " REFERENCES " + w.object(c.References) + nameList("", c.Referenced) +
+		sql += w.nameList("", c.Columns) + " REFERENCES " + w.object(c.References) + w.nameList("", c.Referenced) +
 			word(c.MatchFull, " MATCH FULL") + clause(" ON DELETE ", string(c.OnDelete)) + clause(" ON UPDATE ", string(c.OnUpdate))
 	default:
-		sql += word(c.NullsNotDistinct, " NULLS NOT DISTINCT") + nameList("", c.Columns) + nameList(" INCLUDE", c.Include)
+		sql += word(c.NullsNotDistinct, " NULLS NOT DISTINCT") + w.nameList("", c.Columns) + w.nameList(" INCLUDE", c.Include)
 	}
 	return sql + word(c.NotValid, " NOT VALID")
 }
@@ -77,12 +77,12 @@ func (w definer) alterTable(s *ddl.AlterTable) (sql []string) {
 }
 
 func (w definer) change(change ddl.Change) string {
-	alter := func(column string) string { return "ALTER COLUMN " + quoteName(column) + " " }
+	alter := func(column string) string { return "ALTER COLUMN " + w.quote(column) + " " }
 	switch c := change.(type) {
 	case *ddl.AddColumn:
 		return "ADD COLUMN " + w.column(c.Column)
 	case *ddl.DropColumn:
-		return "DROP COLUMN " + quoteName(c.Column) + word(c.Cascade, " CASCADE")
+		return "DROP COLUMN " + w.quote(c.Column) + word(c.Cascade, " CASCADE")
 	case *ddl.SetType:
 		w.needType(c.Type)
 		sql := alter(c.Column) + "TYPE " + w.typeName(c.Type)
@@ -106,9 +106,9 @@ func (w definer) change(change ddl.Change) string {
 	case *ddl.AddConstraint:
 		return "ADD " + w.constraint(c.Constraint)
 	case *ddl.DropConstraint:
-		return "DROP CONSTRAINT " + word(c.IfExists, "IF EXISTS ") + quoteName(c.Name) + word(c.Cascade, " CASCADE")
+		return "DROP CONSTRAINT " + word(c.IfExists, "IF EXISTS ") + w.quote(c.Name) + word(c.Cascade, " CASCADE")
 	case *ddl.ValidateConstraint:
-		return "VALIDATE CONSTRAINT " + quoteName(c.Name)
+		return "VALIDATE CONSTRAINT " + w.quote(c.Name)
 	}
 	w.refuse("%s is not sent to a %s source", change.Action(), w.name)
 	return ""

@@ -18,14 +18,18 @@ func (d *Dialect) Write(n plan.Node) (q Query, err error) {
 		w.catalog = plan.ModifyOf(n).Target.Table.Name().Catalog
 		q.SQL = w.statement(n, nil)
 	} else {
-		q.SQL = w.render(w.node(n))
+		b := w.node(n)
+		if b.groupBy == "" {
+			w.fetch(b.columns)
+		}
+		q.SQL = w.render(b)
 	}
 	q.Params = w.params
 	for _, c := range n.Columns() {
-		q.Columns = append(q.Columns, c.Type)
+		q.Columns, q.Origins = append(q.Columns, c.Type), append(q.Origins, w.values[c.ID].origin)
 	}
 	if len(q.Columns) == 0 && !modifies {
-		q.Columns = []types.Type{types.Of(types.Int8)}
+		q.Columns, q.Origins = []types.Type{types.Of(types.Int8)}, []string{""}
 	}
 	return q, nil
 }
@@ -55,7 +59,11 @@ type writer struct {
 	defining bool
 	// catalog is the one that the statement changes, if any.
 	catalog string
+	// target is the name of the changed table, where it has no alias.
+	target  string
 	aliases int
+	// wraps counts the subqueries in FROM.
+	wraps int
 }
 
 // value is a written expression.
@@ -63,6 +71,12 @@ type value struct {
 	sql string
 	// collation is the value's, if that is not the source's default.
 	collation string
+	// origin names the table's column that the value is, and stored is that column while its table is in reach.
+	origin string
+	stored *storedColumn
+	// notNull says that the value is never NULL.
+	notNull bool
+	digits  digits
 }
 
 // block is one SELECT. Nodes add to it for as long as SQL's order of clauses lets them; then it is wrapped in another.
@@ -96,7 +110,10 @@ func (w *writer) need(f feature) {
 
 func (w *writer) alias(prefix string) string {
 	w.aliases++
-	return fmt.Sprint(prefix, w.aliases)
+	if alias := fmt.Sprint(prefix, w.aliases); !strings.EqualFold(alias, w.target) {
+		return alias
+	}
+	return w.alias(prefix)
 }
 
 func (w *writer) render(b *block) string {
@@ -124,12 +141,18 @@ func (w *writer) render(b *block) string {
 func (w *writer) source(relation string, columns []plan.Column) *block {
 	alias := w.alias("t")
 	for i, c := range columns {
-		w.values[c.ID] = value{sql: fmt.Sprintf("%s.c%d", alias, i+1), collation: w.values[c.ID].collation}
+		inner := w.values[c.ID]
+		w.values[c.ID] = value{sql: fmt.Sprintf("%s.c%d", alias, i+1), collation: inner.collation, origin: inner.origin, digits: inner.digits}
 	}
 	return &block{from: relation + " AS " + alias, columns: columns}
 }
 
-func (w *writer) wrap(b *block) *block { return w.source("("+w.render(b)+")", b.columns) }
+func (w *writer) wrap(b *block) *block {
+	if w.wraps++; b.orderBy != "" && b.limit == "" {
+		w.need(nestedOrder)
+	}
+	return w.source("("+w.render(b)+")", b.columns)
+}
 
 // open returns b, wrapped unless it has nothing but FROM and WHERE.
 func (w *writer) open(b *block) *block {

@@ -80,9 +80,12 @@ func (r Role) IsComparison() bool { return r >= Equal && r <= GreaterEqual }
 const (
 	Postgres = "postgres"
 	SQLite   = "sqlite"
+	MySQL    = "mysql"
 	DuckDB   = "duckdb"
+	// Stored follows a dialect's name in the key of a spelling that is only for definitions, such as defaults.
+	Stored = " definitions"
 	// PostgresStored spells a function that a PostgreSQL source is sent only in a definition, such as a default.
-	PostgresStored = "postgres definitions"
+	PostgresStored = Postgres + Stored
 )
 
 // Function is one overload. It does not change once it is in a Registry.
@@ -124,8 +127,9 @@ type Function struct {
 	FromSums func(count int64, sum, squares numeric.Value) (types.Datum, error)
 
 	// Spellings maps a dialect to a template that gives exactly PostgreSQL's result there.
-	// $1, $2… stand for the arguments, $* for all of them and $t for the result type; an aggregate or window function
-	// is spelled by its name alone. A dialect without an entry is never sent the function.
+	// $1, $2… stand for the arguments, $* for all of them and $t for the result type. $s1 is an argument as text, and $p2
+	// a constant pattern of LIKE, where the dialect can spell those. An aggregate or window function is spelled by its
+	// name alone. A dialect without an entry is never sent the function.
 	Spellings map[string]string
 }
 

@@ -28,6 +28,9 @@ type Schema struct {
 	Checks []Check
 	// Loadable says that a bulk load does what an INSERT would, which a view or a table with rules need not.
 	Loadable bool
+	// ChangedByKey says that the gateway may compute an UPDATE or DELETE, and have the source find its rows by the primary
+	// key. The source has to honour catalog.Load's Locks.
+	ChangedByKey bool
 }
 
 // Check is a condition in PostgreSQL's SQL that names columns bare, and that no row may make false.
@@ -51,6 +54,25 @@ type TableColumn struct {
 	Number int
 	// Collation names the column's collation in a SQL source, if that is not the source's default.
 	Collation string
+	Forms     ColumnForms
+}
+
+// ColumnForms are for a SQL source whose stored values do not behave as PostgreSQL's. Each has $1 for the column's
+// quoted name, unless it says otherwise, and may be empty.
+type ColumnForms struct {
+	// Fetch is the column on its way out of the source. The connector checks such a value itself.
+	Fetch string
+	// Exact is the column as the source computes with it. It fails on a value that the column's type cannot have.
+	Exact string
+	// Lookup says that the bare column is equal wherever Exact is, and so can find rows by an index.
+	// It spells a value, $1, such that the bare column can be compared with it.
+	Lookup string
+	// Keyed says that the column is part of an index, so that a look-up of a constant is worth its while.
+	Keyed bool
+	// Unreadable is a condition that an index serves, for the values on which Exact fails.
+	Unreadable string
+	// Store spells a value, $1, as the column takes it.
+	Store string
 }
 
 // ColumnStats are estimates, and no answer depends on them. The zero value knows nothing.

@@ -35,6 +35,8 @@ var placements = []placement{
 	{"delta", 2, deltaTables},
 	{"iceberg", 2, icebergTables},
 	{"kafka", 1, kafkaTopics},
+	{"mysql", 2, mysqlTables},
+	{"sqlite", 2, sqliteTables},
 }
 
 func oneSource(t *testing.T, g *harness.Gateway) *harness.Conn {
@@ -137,9 +139,12 @@ func openReference(t *testing.T) side {
 	return side{placement{name: "PostgreSQL"}, conn, pg.Log}
 }
 
-// openPlacements starts a gateway for each placement.
+// openPlacements starts a gateway for each placement, or for the one that PGWEIR_PLACEMENT names.
 func openPlacements(t *testing.T) (sides []side) {
 	for _, p := range placements {
+		if only := os.Getenv("PGWEIR_PLACEMENT"); only != "" && only != p.name {
+			continue
+		}
 		g := harness.StartGateway(t, harness.GatewayOptions{})
 		sides = append(sides, side{p, p.open(t, g), g.Log})
 	}

@@ -9,7 +9,9 @@ import (
 )
 
 // lacksKeys reports whether a placement's tables have no primary keys.
-func (p placement) lacksKeys() bool { return lakeOptions[p.name] != "" || p.name == "kafka" }
+func (p placement) lacksKeys() bool {
+	return lakeOptions[p.name] != "" || p.name == "kafka" || sourceLimits[p.name] != nil
+}
 
 // kafkaTopics copies the tables to topics of JSON records.
 func kafkaTopics(t *testing.T, g *harness.Gateway) *harness.Conn {

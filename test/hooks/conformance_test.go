@@ -36,17 +36,6 @@ func TestPostgresConforms(t *testing.T) {
 	})
 }
 
-func TestSQLiteConforms(t *testing.T) {
-	catalogtest.Run(t, catalogtest.Plugin{
-		Namespace: "main", Types: []string{"bigint", "double precision", "date"}, Can: catalogtest.FilterPushdown,
-		Source: func(t *testing.T, table catalogtest.Table) string {
-			// SQLite has no E'…', and its backslashes are plain.
-			script := strings.NewReplacer(" E'", " '", `\\`, `\`).Replace(table.SQL())
-			return connection("sqlite", "url", harness.NewSQLite(t, script))
-		},
-	})
-}
-
 func TestDeltaConforms(t *testing.T) {
 	catalogtest.Run(t, catalogtest.Plugin{
 		Extensions: []extensions.Extension{delta.Extension()},

@@ -14,6 +14,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/hive"
 	"github.com/pgweir/pgweir/connectors/iceberg"
 	"github.com/pgweir/pgweir/connectors/kafka"
+	"github.com/pgweir/pgweir/connectors/mysql"
 	"github.com/pgweir/pgweir/connectors/postgres"
 	"github.com/pgweir/pgweir/connectors/sqlite"
 	"github.com/pgweir/pgweir/connectors/warehouse"
@@ -58,7 +59,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	defer func() { err = errors.Join(err, state.Close()) }()
-	kinds, functions := []catalog.Type{postgres.Type(), sqlite.Type(), iceberg.Type(), hive.Type(), kafka.Type()}, builtin.Registry()
+	kinds, functions := []catalog.Type{postgres.Type(), mysql.Type(), sqlite.Type(), iceberg.Type(), hive.Type(), kafka.Type()}, builtin.Registry()
 	system.Register(functions)
 	hooks, err := p.install(chosen, o, c, kinds, functions)
 	if err != nil {

@@ -16,7 +16,11 @@ func ViaText(from, to types.Type) *function.Function {
 		return target.Parse(string(source.AppendText(nil, args[0], format)), format)
 	}
 	if TextIsFixed(from) && TextIsFixed(to) {
-		return cast("through text", from, to, function.Immutable, eval)
+		f := cast("through text", from, to, function.Immutable, eval)
+		if to.OID == types.Text || to.OID == types.Varchar {
+			f.Spellings[function.MySQL], f.Spellings[function.SQLite] = "$s1", "$s1"
+		}
+		return f
 	}
 	return cast("through text", from, to, function.Stable, eval)
 }
@@ -56,7 +60,7 @@ func Constrain(e plan.Expr, t types.Type) plan.Expr {
 	eval := func(_ *function.Call, args []types.Datum) (types.Datum, error) { return t.Constrain(args[0], true) }
 	f := cast("modifier", e.Type(), t, function.Immutable, eval)
 	if t.Mod == types.NoMod {
-		f.Role = function.Widen
+		f.Role, f.Spellings[function.MySQL], f.Spellings[function.SQLite] = function.Widen, "$1", "$1"
 	}
 	return &plan.Call{Func: f, Args: []plan.Expr{e}, T: t}
 }

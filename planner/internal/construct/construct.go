@@ -85,7 +85,18 @@ func Same(equal *plan.Call) plan.Expr {
 		Name: "IS NOT DISTINCT FROM", Args: equal.Func.Args, Role: function.Same, Eval: eval,
 		Volatility: equal.Func.Volatility, IgnoresCollation: true,
 	}
-	return call(f, "($1 IS NOT DISTINCT FROM $2)", equal.T, equal.Args...)
+	same := call(f, "($1 IS NOT DISTINCT FROM $2)", equal.T, equal.Args...)
+	return whereEqual(equal, same, map[string]string{function.MySQL: "($1 <=> $2)", function.SQLite: "($1 IS $2)"})
+}
+
+// whereEqual gives a call its spellings in those of the dialects that can compare its operands.
+func whereEqual(equal, e *plan.Call, spellings map[string]string) plan.Expr {
+	for dialect, spelling := range spellings {
+		if equal.Func.Spellings[dialect] != "" {
+			e.Func.Spellings[dialect] = spelling
+		}
+	}
+	return e
 }
 
 // NullIf is NULLIF, from the comparison of the same operands by =.
@@ -100,7 +111,8 @@ func NullIf(equal *plan.Call) plan.Expr {
 		return args[0], nil
 	}
 	f := function.Function{Name: "NULLIF", Args: equal.Func.Args, Eval: eval, Volatility: equal.Func.Volatility}
-	return call(f, "NULLIF($1, $2)", equal.Args[0].Type(), equal.Args...)
+	const spelling = "NULLIF($1, $2)"
+	return whereEqual(equal, call(f, spelling, equal.Args[0].Type(), equal.Args...), map[string]string{function.MySQL: spelling, function.SQLite: spelling})
 }
 
 // Extreme is GREATEST or LEAST of arguments of type t.

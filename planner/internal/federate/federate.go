@@ -78,6 +78,10 @@ func (p *planner) place(n plan.Node) plan.Node {
 		if reorderable(typed) {
 			return p.placeJoins(n)
 		}
+	case *plan.Aggregate:
+		if split := p.splitAverages(typed); split != nil {
+			return split
+		}
 	case *plan.Project:
 		input := p.place(typed.Input)
 		project := plan.MapExprs(typed, func(e plan.Expr) plan.Expr {

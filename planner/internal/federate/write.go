@@ -7,6 +7,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/dialect"
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -28,7 +29,9 @@ type Input struct {
 	Plan plan.Node
 	// ReadsSource says that Plan reads the source that is written to.
 	ReadsSource bool
-	relation    string
+	// Locks says that Plan reads the rows that are to be changed.
+	Locks    bool
+	relation string
 }
 
 func (i *Input) Columns() []plan.Column             { return i.Plan.Columns() }
@@ -39,7 +42,19 @@ func (i *Input) WithChildren([]plan.Node) plan.Node { return i }
 func (i *Input) Relation() string { return i.relation }
 
 // PlanWrite plans an optimized statement for which plan.ModifyOf holds.
-func PlanWrite(root plan.Node) (*Write, error) {
+func PlanWrite(root plan.Node, functions *function.Registry) (*Write, error) {
+	w, refusal := planWhole(root)
+	if refusal != nil {
+		if keyed := byKey(root, functions); keyed != nil {
+			if w, err := planWhole(keyed); err == nil {
+				return w, nil
+			}
+		}
+	}
+	return w, refusal
+}
+
+func planWhole(root plan.Node) (*Write, error) {
 	target := plan.ModifyOf(root).Target
 	table, ok := target.Table.(catalog.SQLTable)
 	if !ok {
@@ -80,10 +95,13 @@ func (w *writePlanner) place(n plan.Node) plan.Node {
 	if plan.ModifyOf(n) != nil || slices.ContainsFunc(plan.Exprs(n), isDefault) || !selfContained(n) {
 		return plan.MapInputs(n, w.place)
 	}
-	if _, err := w.source.Dialect().Write(n); !foreign && (err == nil || optimizer.IsOneRow(n)) {
+	if _, err := w.source.Dialect().Write(n); !foreign && (err == nil || optimizer.IsOneRow(n)) { // changedRows have no SQL
 		return n
 	}
 	input := &Input{Name: fmt.Sprint("pgweir_input_", len(w.Inputs)+1), Plan: n, ReadsSource: own}
+	if changed, ok := n.(*changedRows); ok {
+		n, input.Locks = changed.Node, true
+	}
 	if _, fromClient := n.(*plan.CopyIn); !fromClient {
 		input.Plan = &plan.Project{Input: n, Outputs: plan.PassThrough(n.Columns())}
 	}

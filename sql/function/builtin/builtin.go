@@ -13,6 +13,7 @@ import (
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/formatting"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/json"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/pattern"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/spelling"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/system"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/text"
 )
@@ -34,6 +35,7 @@ func Registry() *function.Registry {
 		pattern.Register,
 		system.Register,
 		text.Register,
+		spelling.Register, // last, since it adds to what the others define
 	} {
 		register(table)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,10 +19,12 @@ import (
 )
 
 // MariaDB is a server that does not sync its files. Its user root has no password, and its text is
-// by default utf8mb4 under a collation that ignores case and trailing spaces.
+// by default utf8mb4 under a collation that ignores case and trailing spaces. With PGWEIR_MYSQL set, it is MySQL's own server.
 type MariaDB struct {
 	*Process
-	Address   string
+	Address string
+	// IsMySQL says that the server is not MariaDB after all.
+	IsMySQL   bool
 	root, dir string
 	settings  []string
 	databases atomic.Int32
@@ -29,9 +32,14 @@ type MariaDB struct {
 
 // LaunchMariaDB makes and starts a server that runs until Close, or the end of Main. A setting is name=value.
 func LaunchMariaDB(settings ...string) (*MariaDB, error) {
-	m := &MariaDB{settings: settings}
+	m := &MariaDB{settings: settings, IsMySQL: os.Getenv("PGWEIR_MYSQL") != ""}
 	var err error
-	if m.root, err = Unpack("mariadb-server-core", "libaio1", "liburing2", "libnuma1"); err != nil {
+	if m.IsMySQL {
+		m.root, err = Install("mysql-server=9.6")
+	} else {
+		m.root, err = Unpack("mariadb-server-core", "libaio1", "liburing2", "libnuma1")
+	}
+	if err != nil {
 		return nil, err
 	}
 	if m.dir, err = os.MkdirTemp("", "pgweir-mariadb"); err != nil {
@@ -74,14 +82,18 @@ func SharedMariaDB(tb testing.TB) *MariaDB {
 
 func (m *MariaDB) command(args ...string) *exec.Cmd {
 	all := []string{
-		"--no-defaults", "--basedir=" + filepath.Join(m.root, "usr"), "--datadir=" + m.dir, "--tmpdir=" + m.dir,
-		"--innodb-log-file-size=16M", "--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0", "--innodb-use-native-aio=0",
-		"--innodb-file-per-table=0", "--debug-no-sync", "--character-set-server=utf8mb4", "--collation-server=utf8mb4_general_ci",
+		"--no-defaults", "--datadir=" + m.dir, "--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0", "--innodb-use-native-aio=0",
+		"--innodb-file-per-table=0", "--character-set-server=utf8mb4", "--collation-server=utf8mb4_general_ci",
 	}
 	if os.Geteuid() == 0 {
 		all = append(all, "--user=root")
 	}
-	command := Command(filepath.Join(m.root, "usr", "sbin", "mariadbd"), append(all, args...)...)
+	if m.IsMySQL {
+		return Command(filepath.Join(m.root, "mysqld"), slices.Concat(all, []string{"--loose-mysqlx=0", "--skip-log-bin"}, args)...)
+	}
+	command := Command(filepath.Join(m.root, "usr", "sbin", "mariadbd"), slices.Concat(all, []string{
+		"--basedir=" + filepath.Join(m.root, "usr"), "--tmpdir=" + m.dir, "--innodb-log-file-size=16M", "--debug-no-sync", "--skip-name-resolve",
+	}, args)...)
 	libraries, _ := filepath.Glob(filepath.Join(m.root, "usr", "lib", "*-linux-gnu"))
 	command.Env = append(command.Env, "LD_LIBRARY_PATH="+strings.Join(libraries, ":"))
 	return command
@@ -89,6 +101,9 @@ func (m *MariaDB) command(args ...string) *exec.Cmd {
 
 // bootstrap makes the system tables, from the scripts that mariadb-install-db would run.
 func (m *MariaDB) bootstrap() error {
+	if m.IsMySQL {
+		return run(m.command("--initialize-insecure"))
+	}
 	script := "CREATE DATABASE mysql;\nUSE mysql;\nSET @auth_root_socket = NULL;\n"
 	for _, ending := range []string{"_system_tables.sql", "_system_tables_data.sql"} {
 		paths, _ := filepath.Glob(filepath.Join(m.root, "usr", "share", "m*", "m*"+ending))
@@ -112,7 +127,7 @@ func (m *MariaDB) Start() error {
 	if err != nil {
 		return err
 	}
-	args := []string{"--bind-address=" + host, "--port=" + port, "--socket=" + filepath.Join(m.dir, "socket"), "--skip-name-resolve"}
+	args := []string{"--bind-address=" + host, "--port=" + port, "--socket=" + filepath.Join(m.dir, "socket")}
 	for _, setting := range m.settings {
 		args = append(args, "--"+setting)
 	}

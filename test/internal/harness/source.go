@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -76,4 +78,19 @@ func (c *SourceConn) Query(query string) string {
 	}
 	Must(c.tb, errors.Join(err, rows.Err()))
 	return strings.Join(lines, "\n")
+}
+
+var fetchedRows = regexp.MustCompile(`Source \S+: rows=(\d+)`)
+
+// FetchedOnly reports whether EXPLAIN ANALYZE shows one query to a source, which gave as many rows as an answer has.
+func FetchedOnly(explained, answer string) bool {
+	found, rows := fetchedRows.FindAllStringSubmatch(explained, -1), strings.Count(answer, "\n")+min(len(answer), 1)
+	return len(found) == 1 && found[0][1] == strconv.Itoa(rows)
+}
+
+// SentSQL returns the first query that EXPLAIN shows for a source.
+func SentSQL(explained string) string {
+	_, sent, _ := strings.Cut(explained, "SQL: ")
+	sent, _, _ = strings.Cut(sent, "\n")
+	return sent
 }

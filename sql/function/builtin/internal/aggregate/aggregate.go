@@ -17,7 +17,7 @@ type fold = func(*function.Call, [][]types.Datum) (types.Datum, error)
 // Register defines the family.
 func Register(t define.Table) {
 	t.Aggregate("count() count(any)", count).Role(function.Count).IgnoresCollation().
-		Spell(function.DuckDB, "count").Spell(function.SQLite, "count")
+		Spell(function.DuckDB, "count")
 	for _, name := range []string{
 		"int2", "int4", "int8", "float4", "float8", "numeric", "oid", "text", "bpchar",
 		"date", "time", "timestamp", "timestamptz", "interval", "anyarray",

@@ -26,7 +26,7 @@ func registerCasts(t define.Table) {
 		for _, to := range integers {
 			if to.bits > i.bits {
 				cast(i.oid, to.oid, identity).Role(function.Widen).
-					Spell(function.DuckDB, to.duckDBCast("$1")).Spell(function.SQLite, "$1")
+					Spell(function.DuckDB, to.duckDBCast("$1"))
 			} else if to != i {
 				cast(i.oid, to.oid, function.Of1(func(n int64) (int64, error) { return to.fit(n, true) }))
 			}

@@ -40,17 +40,10 @@ func Register(t define.Table) {
 			if op.isEquality() {
 				entry.IgnoresCollation()
 			}
-			if sqliteAgrees(f.Args[0]) && sqliteAgrees(f.Args[1]) {
-				entry.Spell(function.SQLite, "($1 "+op.symbol+" $2)")
-			}
 		}
 	}
 	t.Func("booleq(bool,bool)", function.Pure2(func(a, b bool) bool { return a == b }))
 	t.Func("boolne(bool,bool)", function.Pure2(func(a, b bool) bool { return a != b }))
-}
-
-func sqliteAgrees(oid types.OID) bool {
-	return oid == types.Int2 || oid == types.Int4 || oid == types.Int8 || oid == types.Text
 }
 
 // eval returns nil unless both types are supported.

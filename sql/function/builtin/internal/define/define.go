@@ -54,6 +54,20 @@ func Implement(f *function.Function, eval function.Eval) Entry {
 	return Entry{f}
 }
 
+// Defined returns what has been implemented already. A cast is written "int2::int4".
+func (t Table) Defined(signatures string) (entry Entry) {
+	for signature := range strings.FieldsSeq(signatures) {
+		if from, to, isCast := strings.Cut(signature, "::"); isCast {
+			source, _ := types.ByName(from)
+			target, _ := types.ByName(to)
+			entry = append(entry, t.Registry.Cast(source, target))
+		} else {
+			entry = append(entry, t.find(signature))
+		}
+	}
+	return entry
+}
+
 // Local keeps the functions from every source, because they read the gateway's session or clock.
 func (e Entry) Local() Entry {
 	return e.set(func(f *function.Function) { delete(f.Spellings, function.Postgres) })

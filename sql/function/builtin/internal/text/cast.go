@@ -32,7 +32,7 @@ func registerCasts(t define.Table) {
 	for _, pair := range [][2]types.OID{
 		{types.Varchar, types.Text}, {types.Text, types.Varchar}, {types.Name, types.Text}, {types.Name, types.Varchar},
 	} {
-		cast(pair[0], pair[1], same).Role(function.Widen).Spell(function.DuckDB, "$1").Spell(function.SQLite, "$1")
+		cast(pair[0], pair[1], same).Role(function.Widen).Spell(function.DuckDB, "$1")
 	}
 	for _, other := range []types.OID{types.Text, types.Varchar} {
 		cast(other, types.Bpchar, same).Spell(function.DuckDB, "$1")

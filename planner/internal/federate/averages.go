@@ -1,0 +1,48 @@
+package federate
+
+import (
+	"slices"
+
+	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/types"
+)
+
+// splitAverages has a source that cannot divide as PostgreSQL does send sums and counts, which are divided here.
+// That is how PostgreSQL averages exact numbers. It returns nil unless the source then takes the whole aggregate.
+func (p *planner) splitAverages(n *plan.Aggregate) plan.Node {
+	parts := &plan.Aggregate{Input: n.Input, Keys: n.Keys, Sets: n.Sets}
+	results := plan.PassThrough(n.Columns())
+	for i, o := range n.Outputs {
+		average, ok := o.Expr.(*plan.AggregateCall)
+		if !ok || average.Func.Role != function.Avg || average.T.OID != types.Numeric || plan.IsVolatile(average) {
+			parts.Outputs = append(parts.Outputs, o)
+			continue
+		}
+		part := func(name string, arg types.OID) plan.Expr {
+			call := *average
+			call.Func = overload(p.Functions.Functions(name), arg)
+			call.T = types.Of(call.Func.Result)
+			output := p.names.Output(name, &call)
+			if parts.Outputs = append(parts.Outputs, output); call.T.OID == types.Numeric {
+				return output.Ref()
+			}
+			return &plan.Call{Func: p.Functions.Cast(call.T.OID, types.Numeric), Args: []plan.Expr{output.Ref()}, T: average.T}
+		}
+		results[len(n.Keys)+i].Expr = &plan.Call{
+			Func: overload(p.Functions.Operators("/"), types.Numeric, types.Numeric),
+			Args: []plan.Expr{part("sum", average.Func.Args[0]), part("count", types.Any)}, T: average.T,
+		}
+	}
+	if len(parts.Outputs) > len(n.Outputs) {
+		if remote, _ := p.offer(parts); remote != nil {
+			return &plan.Project{Input: remote, Outputs: results}
+		}
+	}
+	return nil
+}
+
+// overload picks the built-in function with these arguments.
+func overload(among []*function.Function, args ...types.OID) *function.Function {
+	return among[slices.IndexFunc(among, func(f *function.Function) bool { return slices.Equal(f.Args, args) })]
+}
