@@ -24,8 +24,9 @@ SOURCES := go.mod go.sum $(shell find catalog cmd connectors extensions pgwire p
 
 build: bin/gateway
 
+# Without DWARF the link takes half the time. Stack traces and profiles need none.
 bin/gateway: $(SOURCES)
-	go build -o $@ ./cmd/gateway
+	go build -ldflags=-w -o $@ ./cmd/gateway
 	@touch $@
 
 # Go's test cache cannot see that the suites under test/ depend on the binary.

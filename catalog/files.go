@@ -38,6 +38,17 @@ type PartReader interface {
 	Row() int64
 }
 
+// BlockReader is a file's reader that a scan may drive column by column instead of by Next. The scan then tests
+// some columns before it asks for the others, and shares the file's parts among threads.
+type BlockReader interface {
+	batch.Reader
+	// Advance moves to the next rows, and returns the number of the first in the file and their count, or io.EOF.
+	// It calls take for each part in turn, numbered from 0, and passes over the part if that is false.
+	Advance(take func(part int) bool) (first int64, rows int, err error)
+	// Column returns a column of those rows, valid until the next Advance. Values that come again are the same array.
+	Column(i int) (batch.Coded, error)
+}
+
 // DeleteFileTable is a FileTable that has to read to learn which rows are deleted, and so leaves DataFile.Deleted nil.
 type DeleteFileTable interface {
 	FileTable

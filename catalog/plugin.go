@@ -79,6 +79,8 @@ type SQLSource interface {
 type SnapshotOptions struct {
 	// Several says that more than one query follows, and that all must see the same data.
 	Several bool
+	// Shared says that SharedSnapshot.QueryParts follows.
+	Shared bool
 	// Format holds the session's settings, by which the source must compute and print.
 	Format *types.Format
 }
@@ -88,6 +90,12 @@ type Snapshot interface {
 	// Query runs q. Cancelling ctx stops the work at the source.
 	Query(ctx context.Context, q dialect.Query) (batch.Reader, error)
 	Close()
+}
+
+// SharedSnapshot is a Snapshot that further connections can join.
+type SharedSnapshot interface {
+	// QueryParts gives the rows of several queries of one table, in any order, using at most so many connections.
+	QueryParts(ctx context.Context, table plan.TableName, parts []dialect.Query, connections int) batch.Reader
 }
 
 // WireSnapshot is a Snapshot whose source speaks PostgreSQL's formats, so that its rows can go to the client undecoded.

@@ -29,6 +29,10 @@ type Statement struct {
 	// parsed and declared are what Analyze was given.
 	parsed   plan.Node
 	declared []types.OID
+	// noted is nil unless Reuse may accept the statement. generic is planned once it has.
+	noted   *notedTables
+	reused  bool
+	generic *generic
 }
 
 // Analyze resolves a parsed statement, and runs nothing. params are the declared parameter types,
@@ -62,7 +66,8 @@ func (c *cachedTables) Table(ctx context.Context, name []string) (plan.Table, er
 
 func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolver, parsed plan.Node, params []types.OID) (_ *Statement, err error) {
 	defer sqlerr.Recover(&err, "analysis")
-	stmt, binder := &Statement{parsed: parsed, declared: params}, p.newBinder(ctx, s, tables)
+	noted := &notedTables{Resolver: tables}
+	stmt, binder := &Statement{parsed: parsed, declared: params}, p.newBinder(ctx, s, noted)
 	binder.Params = slices.Clone(params)
 	// Rules see the statement that EXPLAIN explains as they would see it alone.
 	explain, explained := parsed.(*plan.Explain)
@@ -85,6 +90,9 @@ func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolve
 	}
 	stmt.Columns, stmt.Origins, stmt.root = root.Columns(), p.origins(ctx, s, binder.Origins(root)), root
 	stmt.IsQuery = !explained && p.isQuery(root)
+	if stmt.IsQuery && params != nil && noted.lasting() && a.plain(root) {
+		stmt.noted, noted.Resolver = noted, nil
+	}
 	stmt.ReturnsRows = len(stmt.Columns) > 0 || stmt.IsQuery
 	stmt.Params, err = binder.ParamTypes()
 	return stmt, err

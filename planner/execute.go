@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strconv"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -56,6 +57,11 @@ func (p *Planner) execute(ctx context.Context, s Session, stmt *Statement, args 
 	}()
 	defer sqlerr.Recover(&err, "execution")
 	x := execution{Planner: p, session: s, scope: eval.Scope{Context: ctx, Env: s}, statement: stmt, args: args}
+	if started, err := x.startGeneric(c, binary); err != nil {
+		return nil, err
+	} else if started {
+		return c, nil
+	}
 	root := stmt.withArguments(stmt.root, args)
 	if command := x.commandFor(root); command != nil {
 		outcome, err := command(ctx, s, x)
@@ -151,9 +157,16 @@ func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	setting, _ := x.session.Setting("gateway.max_shipped_keys")
-	maxKeys, _ := strconv.Atoi(setting)
-	return federate.Split(interpret.Carve(root, x.scope), federate.Options{Scope: x.scope, Functions: x.config.Functions, Pushdown: pushdown, MaxKeys: maxKeys})
+	return federate.Split(interpret.Carve(root, x.scope), federate.Options{
+		Scope: x.scope, Functions: x.config.Functions, Samples: x.samples, Pushdown: pushdown,
+		MaxKeys: x.number("gateway.max_shipped_keys"), Connections: min(x.number("gateway.scan_connections"), runtime.GOMAXPROCS(0)),
+	})
+}
+
+func (x execution) number(name string) int {
+	setting, _ := x.session.Setting(name)
+	n, _ := strconv.Atoi(setting) // it was checked when it was set
+	return n
 }
 
 // drain runs a plan to its end, and returns the finished run.

@@ -7,6 +7,7 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/analyzer"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
 )
 
 // analysis takes one statement through the analyzer's phases.
@@ -15,15 +16,30 @@ type analysis struct {
 	binder     *analyzer.Binder
 	trace      *ruleTrace
 	resolution []Rule
+	// bound has what the binder has made, and nil for each thing that it had to ask the rules about.
+	bound *[]plan.Node
 }
 
 func newAnalysis(p *Planner, binder *analyzer.Binder, trace *ruleTrace) analysis {
-	return analysis{p, binder, trace, trace.watch("resolution", p.config.Rules.Resolution...)}
+	return analysis{p, binder, trace, trace.watch("resolution", p.config.Rules.Resolution...), new([]plan.Node)}
+}
+
+// plain reports whether a plan is the binder's work alone, and names no object by a constant.
+func (a analysis) plain(root plan.Node) bool {
+	plain := len(*a.bound) == 1 && (*a.bound)[0] == root
+	plan.TransformExprs(root, func(e plan.Expr) plan.Expr {
+		plain = plain && !slices.Contains(types.Aliases(), e.Type().Scalar().OID)
+		return e
+	})
+	return plain
 }
 
 // resolve binds a statement, and runs the resolution rules until nothing changes.
 func (a analysis) resolve(ctx context.Context, s Session, n plan.Node) (plan.Node, error) {
-	a.binder.Offer = func(n plan.Node) (plan.Node, error) { return untilSettled(ctx, s, a.resolution, n) }
+	a.binder.Offer = func(n plan.Node) (plan.Node, error) {
+		*a.bound = append(*a.bound, nil)
+		return untilSettled(ctx, s, a.resolution, n)
+	}
 	return untilSettled(ctx, s, slices.Concat(a.trace.watch("resolution", Rule{Name: "bind", Apply: a.bind}), a.resolution), n)
 }
 
@@ -54,6 +70,7 @@ func (a analysis) bind(ctx context.Context, s Session, root plan.Node) (_ plan.N
 		if bound, err = a.binder.Bind(&whole); err != nil {
 			return n
 		}
+		*a.bound = append(*a.bound, bound)
 		return bound
 	})
 	return root, err

@@ -8,6 +8,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/planner/internal/engine"
+	"github.com/pgweir/pgweir/planner/internal/estimate"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -43,8 +44,9 @@ type Session interface {
 
 // Planner analyzes and runs statements. It is safe for concurrent use.
 type Planner struct {
-	config Config
-	engine *engine.Engine
+	config  Config
+	engine  *engine.Engine
+	samples *estimate.Samples
 }
 
 // New returns a planner.
@@ -53,7 +55,7 @@ func New(config Config) (*Planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Planner{config: config, engine: local}, nil
+	return &Planner{config: config, engine: local, samples: estimate.NewSamples()}, nil
 }
 
 // Close releases the local engine. Every cursor must have been closed.

@@ -2,7 +2,6 @@ package delta
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -56,41 +55,19 @@ func (t *Table) Location() string { return t.log.Root.String() }
 func (t *Table) Name() plan.TableName { return t.name }
 func (t *Table) Schema() *plan.Schema { return t.schema() }
 
-// estimate adds the number of rows, and of distinct values where partitions or a narrow range of integers tell.
+// estimate adds the number of rows.
 func (t *Table) estimate(schema *plan.Schema) {
-	const (
-		bytesPerValue = 4
-		sampled       = 256
-	)
-	files := t.snapshot.Files
-	var all [][]plan.Bounds
-	for i, f := range files {
-		bounds, rows := t.fields.Estimate(f)
+	const bytesPerValue = 4
+	for _, f := range t.snapshot.Files {
+		rows := t.fields.Rows(f)
 		if rows < 0 {
 			rows = f.Size / int64(bytesPerValue*max(len(schema.Columns), 1))
 		}
 		if schema.Rows += float64(rows); f.Vector != nil {
 			schema.Rows -= float64(f.Vector.Cardinality)
 		}
-		if i%(len(files)/sampled+1) == 0 || i == len(files)-1 {
-			all = append(all, bounds)
-		}
 	}
 	schema.Rows = max(schema.Rows, 1) // 0 would mean unknown
-	for i := range schema.Columns {
-		var ends []int64
-		for _, bounds := range all {
-			low, known := bounds[i].Min.(int64)
-			if high, both := bounds[i].Max.(int64); known && both {
-				ends = append(ends, low, high)
-			}
-		}
-		if len(ends) > 0 {
-			schema.Columns[i].Stats.Distinct = min(schema.Rows, float64(slices.Max(ends))-float64(slices.Min(ends))+1)
-		} else if slices.Contains(t.fields.Partition, i) {
-			schema.Columns[i].Stats.Distinct = float64(len(files))
-		}
-	}
 }
 
 func (t *Table) Files(ctx context.Context) ([]*plan.DataFile, error) {

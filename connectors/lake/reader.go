@@ -2,163 +2,166 @@ package lake
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
 
 	"github.com/pgweir/pgweir/connectors/lake/internal/chunk"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
 )
 
+// reader is also a catalog.BlockReader, whose file is one part.
 type reader struct {
-	ctx    context.Context
-	path   string
-	file   *os.File
-	schema *arrow.Schema
-	// chunks has nil for a column that the file lacks.
-	chunks []file.ColumnChunkReader
-	left   int64
-	levels []int16
-	bytes  []parquet.ByteArray
+	ctx        context.Context
+	path       string
+	file       *os.File
+	block      chunk.Block
+	row, total int64
 }
 
 // Open reads columns of a file that a Writer made with this many rows. One that the file lacks is all NULL.
 // An empty path is a file without columns.
-func Open(ctx context.Context, path string, columns []Column, rows int64) (batch.Reader, error) {
-	r := &reader{ctx: ctx, path: path, left: rows, chunks: make([]file.ColumnChunkReader, len(columns)), levels: make([]int16, batch.Rows)}
+func Open(ctx context.Context, path string, columns []Column, rows int64) (_ batch.Reader, err error) {
+	r := &reader{ctx: ctx, path: path, total: rows}
 	fields := make([]arrow.Field, len(columns))
 	for i, c := range columns {
 		fields[i] = arrow.Field{Name: "c" + strconv.Itoa(i), Type: batch.ArrowType(c.Type), Nullable: true}
 	}
-	r.schema = arrow.NewSchema(fields, nil)
-	if len(columns) == 0 || path == "" {
-		return r, nil
+	r.block.Schema = arrow.NewSchema(fields, nil)
+	if len(columns) > 0 && path != "" {
+		if r.file, err = os.Open(path); err != nil {
+			return nil, FileError("open a data file", err)
+		}
 	}
-	var err error
-	if r.file, err = os.Open(path); err != nil {
-		return nil, FileError("open a data file", err)
-	}
-	if err := r.findChunks(columns); err != nil {
+	if err := r.guard(func() error { return r.openColumns(columns) }); err != nil {
 		r.Close()
-		return nil, r.damaged(err)
+		return nil, err
 	}
 	return r, nil
 }
 
-func (r *reader) findChunks(columns []Column) (err error) {
-	defer sqlerr.Recover(&err, "decoding")
-	source, err := file.NewParquetReader(r.file)
-	if err != nil {
-		return err
-	}
-	if source.NumRowGroups() != 1 || source.NumRows() != r.left {
-		return errors.New("it has other rows than were written")
-	}
-	group, stored := source.RowGroup(0), source.MetaData().Schema
+func (r *reader) openColumns(columns []Column) error {
+	var group *file.RowGroupReader
 	indexes := map[int]int{}
-	for i := range stored.NumColumns() {
-		indexes[int(stored.Column(i).SchemaNode().FieldID())] = i
-	}
-	for i, c := range columns {
-		if index, found := indexes[c.ID]; found && err == nil {
-			r.chunks[i], err = group.Column(index)
+	if r.file != nil {
+		source, err := file.NewParquetReader(r.file)
+		if err != nil {
+			return err
+		}
+		if source.NumRowGroups() != 1 || source.NumRows() != r.total {
+			return errors.New("it has other rows than were written")
+		}
+		group = source.RowGroup(0)
+		for i := range source.MetaData().Schema.NumColumns() {
+			indexes[int(source.MetaData().Schema.Column(i).SchemaNode().FieldID())] = i
 		}
 	}
-	return err
+	for _, c := range columns {
+		column, err := nulls(c.Type), error(nil)
+		if index, found := indexes[c.ID]; found {
+			column, err = chunk.Open(group, index, layoutOf(c.Type))
+		}
+		if err != nil {
+			return err
+		}
+		r.block.Add(column)
+	}
+	return nil
 }
 
-func (r *reader) damaged(err error) error {
-	return sqlerr.New(sqlerr.DataCorrupted, "could not read the data file %s: %v", r.path, err)
+func nulls(t types.Type) chunk.Column {
+	one := batch.NewBuilder([]types.Type{t})
+	_ = one.Append([]types.Datum{nil}) // every type has room for NULL
+	return chunk.Constant(one.Finish().Column(0))
+}
+
+func layoutOf(t types.Type) chunk.Layout {
+	layout := chunk.Layout{Type: batch.ArrowType(t)}
+	switch layout.Type.ID() {
+	case arrow.BOOL:
+		layout.Convert = chunk.Bits
+	case arrow.INT16:
+		layout.Convert = func(_ []int32, data []byte) ([]byte, error) {
+			shorts := make([]int16, len(data)/arrow.Int32SizeBytes)
+			for i, value := range arrow.GetData[int32](data) {
+				shorts[i] = int16(value)
+			}
+			return arrow.GetBytes(shorts), nil
+		}
+	case arrow.DECIMAL128: // big-endian in the file
+		layout.Convert = func(_ []int32, data []byte) ([]byte, error) {
+			for value := range slices.Chunk(data, arrow.Decimal128SizeBytes) {
+				slices.Reverse(value)
+			}
+			return data, nil
+		}
+	}
+	return layout
+}
+
+// guard runs code that a damaged file can make panic.
+func (r *reader) guard(decode func() error) (err error) {
+	defer func() {
+		if err != nil {
+			err = sqlerr.New(sqlerr.DataCorrupted, "could not read the data file %s: %v", r.path, err)
+		}
+	}()
+	defer sqlerr.Recover(&err, "decoding")
+	return decode()
 }
 
 func (r *reader) Close() {
-	for _, column := range r.chunks {
-		if column != nil {
-			_ = column.Close() // it only frees buffers
-		}
-	}
-	if r.file != nil {
+	if r.block.Close(); r.file != nil {
 		_ = r.file.Close() // it was only read
 	}
-	r.chunks, r.file = nil, nil
+	r.file = nil
 }
 
-func (r *reader) Next() (arrow.RecordBatch, error) {
-	if r.left == 0 {
-		return nil, io.EOF
+func (r *reader) Next() (rows arrow.RecordBatch, err error) {
+	if _, err := r.advance(batch.Rows); err != nil {
+		return nil, err
+	}
+	err = r.guard(func() (err error) {
+		rows, err = r.block.Batch()
+		return err
+	})
+	return rows, err
+}
+
+func (r *reader) Advance(take func(part int) bool) (first int64, rows int, err error) {
+	if first = r.row; first == 0 && !take(0) {
+		r.row = r.total
+	}
+	rows, err = r.advance(chunk.BlockRows)
+	return first, rows, err
+}
+
+func (r *reader) Column(i int) (column batch.Coded, err error) {
+	err = r.guard(func() (err error) {
+		column, err = r.block.Column(i)
+		return err
+	})
+	return column, err
+}
+
+func (r *reader) advance(most int64) (rows int, err error) {
+	if r.row == r.total {
+		return 0, io.EOF
 	}
 	if err := context.Cause(r.ctx); err != nil {
-		return nil, err
+		return 0, err
 	}
-	rows := min(r.left, batch.Rows)
-	r.left -= rows
-	arrays := make([]arrow.Array, len(r.chunks))
-	for i, source := range r.chunks {
-		var err error
-		if arrays[i], err = r.column(source, r.schema.Field(i).Type, int(rows)); err != nil {
-			return nil, r.damaged(err)
-		}
-	}
-	return array.NewRecordBatch(r.schema, arrays, rows), nil
-}
-
-func (r *reader) column(source file.ColumnChunkReader, t arrow.DataType, rows int) (_ arrow.Array, err error) {
-	defer sqlerr.Recover(&err, "decoding")
-	levels := r.levels[:rows]
-	clear(levels)
-	var offsets []int32
-	var values []byte
-	switch t.ID() {
-	case arrow.BOOL:
-		values, err = chunk.Bits(source, levels)
-	case arrow.INT16:
-		values, err = readShorts(source, levels)
-	case arrow.INT32, arrow.DATE32:
-		values, err = chunk.Fixed[int32](source, levels)
-	case arrow.INT64, arrow.DECIMAL64:
-		values, err = chunk.Fixed[int64](source, levels)
-	case arrow.FLOAT32:
-		values, err = chunk.Fixed[float32](source, levels)
-	case arrow.FLOAT64:
-		values, err = chunk.Fixed[float64](source, levels)
-	case arrow.DECIMAL128:
-		values, err = readWideDecimals(source, levels)
-	default:
-		if r.bytes == nil {
-			r.bytes = make([]parquet.ByteArray, batch.Rows)
-		}
-		offsets, values, err = chunk.Bytes(source, levels, r.bytes)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return chunk.Array(t, levels, offsets, values), nil
-}
-
-func readShorts(source file.ColumnChunkReader, levels []int16) ([]byte, error) {
-	values, err := chunk.Values[int32](source, levels)
-	shorts := make([]int16, len(values))
-	for i, value := range values {
-		shorts[i] = int16(value)
-	}
-	return arrow.GetBytes(shorts), err
-}
-
-func readWideDecimals(source file.ColumnChunkReader, levels []int16) ([]byte, error) {
-	values, err := chunk.Values[parquet.FixedLenByteArray](source, levels)
-	words := make([]uint64, 2*len(values))
-	for i, value := range values {
-		if value != nil {
-			words[2*i], words[2*i+1] = binary.BigEndian.Uint64(value[8:]), binary.BigEndian.Uint64(value)
-		}
-	}
-	return arrow.GetBytes(words), err
+	err = r.guard(func() (err error) {
+		rows, err = r.block.Advance(min(r.total-r.row, most))
+		return err
+	})
+	r.row += int64(rows)
+	return rows, err
 }

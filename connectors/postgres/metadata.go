@@ -22,9 +22,12 @@ const tablesSQL = `SELECT relname` + relationsSQL + ` AND relkind <> 'S' ORDER B
 
 // relationSQL also says whether the constraints hold for every row that a query sees.
 // They need not in a foreign table, nor in the children of an inherited one.
+// Ranges of blocks are read without a scan of the whole table from version 14, by a role that may read ctid.
 const relationSQL = `
 SELECT c.oid, reltuples, relkind = 'p' OR relkind = 'r' AND NOT relhassubclass,
-  relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity, relkind` + relationsSQL + ` AND relname = $2`
+  relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity, relkind,
+  CASE WHEN relkind = 'r' AND NOT relhassubclass AND current_setting('server_version_num')::int >= 140000
+    AND has_table_privilege(c.oid, 'SELECT') THEN relpages ELSE 0 END` + relationsSQL + ` AND relname = $2`
 
 var relationKinds = map[string]string{"p": "partitioned table", "v": "view", "m": "materialized view", "f": "foreign table", "S": "sequence"}
 
@@ -98,6 +101,7 @@ func (s *snapshot) readSchema(ctx context.Context, namespace, table string) (*pl
 		return nil, err
 	}
 	schema := &plan.Schema{ID: objectID(oid), Kind: relationKinds[relation[0][4]], Rows: number(tuples), Loadable: relation[0][3] == "t"}
+	schema.Blocks = integer(relation[0][5])
 	keyColumns := map[int]int{}
 	for i, row := range columns {
 		c := remoteColumn{

@@ -18,8 +18,10 @@ import (
 )
 
 const (
+	beginSQL  = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "
+	exportSQL = "SELECT pg_export_snapshot(); "
 	// The savepoint lets the transaction, and so its view of the data, outlive a query that was stopped early.
-	beginSQL  = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SAVEPOINT start"
+	saveSQL   = "SAVEPOINT start"
 	resumeSQL = "ROLLBACK TO start"
 	// drainWait is how long a result that is closed early may take to end by itself. A cancel costs a new connection.
 	drainWait = 2 * time.Millisecond
@@ -33,7 +35,9 @@ type snapshot struct {
 	options catalog.SnapshotOptions
 	// begin starts the connection's transaction, if it needs one.
 	begin string
-	conn  *pgxpool.Conn
+	// exported names the transaction's view of the data to other connections, if it is shared.
+	exported string
+	conn     *pgxpool.Conn
 	// settled says that the connection has answered a query, or is a replacement. It is not replaced then.
 	settled bool
 	current *rows
@@ -44,8 +48,10 @@ func (s *source) begin(ctx context.Context, options catalog.SnapshotOptions) (*s
 		options.Format = types.DefaultFormat()
 	}
 	snap := &snapshot{source: s, options: options}
-	if options.Several {
-		snap.begin = beginSQL
+	if options.Shared {
+		snap.begin = beginSQL + exportSQL + saveSQL
+	} else if options.Several {
+		snap.begin = beginSQL + saveSQL
 	}
 	return snap, snap.connect(ctx)
 }
@@ -58,7 +64,10 @@ func (s *snapshot) connect(ctx context.Context) (err error) {
 	}
 	err = setFormat(ctx, s.wire(), s.options.Format)
 	if err == nil && s.begin != "" {
-		err = s.wire().Exec(ctx, s.begin).Close()
+		var results []*pgconn.Result
+		if results, err = s.wire().Exec(ctx, s.begin).ReadAll(); s.options.Shared && len(results) > 1 && len(results[1].Rows) == 1 {
+			s.exported = string(results[1].Rows[0][0])
+		}
 	}
 	if err == nil {
 		return nil
@@ -134,9 +143,13 @@ func (s *snapshot) QueryWire(ctx context.Context, q dialect.Query, binary []bool
 
 func (s *snapshot) query(ctx context.Context, q dialect.Query, resultFormats []int16) (*rows, error) {
 	req := request{sql: q.SQL, paramFormats: []int16{pgproto3.BinaryFormat}, resultFormats: resultFormats}
+	req.repeats = q.Repeats && s.begin == "" // in a transaction, an outdated statement would end it
 	for _, p := range q.Params {
-		req.params = append(req.params, p.Type.Codec().AppendBinary([]byte{}, p.Value)) // nil would be NULL
-		req.paramTypes = append(req.paramTypes, uint32(p.Type.OID))
+		var value []byte // NULL
+		if p.Value != nil {
+			value = p.Type.Codec().AppendBinary([]byte{}, p.Value)
+		}
+		req.params, req.paramTypes = append(req.params, value), append(req.paramTypes, uint32(p.Type.OID))
 	}
 	r, err := s.run(ctx, req)
 	if err != nil {
@@ -178,6 +191,7 @@ type request struct {
 	params                      [][]byte
 	paramTypes                  []uint32
 	paramFormats, resultFormats []int16
+	repeats                     bool
 }
 
 // run starts a query, and waits for the description of its result.
@@ -193,14 +207,24 @@ func (s *snapshot) run(ctx context.Context, req request) (*rows, error) {
 	}
 	r := &rows{source: s.source}
 	r.ctx, r.stop = context.WithCancel(ctx)
-	r.result = s.wire().ExecParams(r.ctx, req.sql, req.params, req.paramTypes, req.paramFormats, req.resultFormats)
-	if r.result.FieldDescriptions() != nil {
+	var err error
+	if r.result, err = start(r.ctx, s.wire(), req); err != nil {
+		r.err = s.source.translate(ctx, err)
+		r.stop()
+	} else if r.result.FieldDescriptions() != nil {
 		s.settled, s.current = true, r
 		return r, nil
+	} else {
+		r.finish()
 	}
-	if r.finish(); r.err == io.EOF { //nolint:errorlint // a statement without RETURNING has no rows to describe
+	switch {
+	case r.err == io.EOF: //nolint:errorlint // a statement without RETURNING has no rows to describe
 		return r, nil
-	} else if !s.stale(ctx) {
+	case req.repeats && outdated(r.err):
+		delete(preparedOn(s.wire()).bySQL, req.sql)
+		req.repeats = false
+		return s.run(ctx, req)
+	case !s.stale(ctx):
 		return nil, r.err
 	}
 	if err := s.reconnect(ctx); err != nil {

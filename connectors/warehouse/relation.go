@@ -105,24 +105,6 @@ func estimate(schema *plan.Schema, o *object, segments []*segment) {
 		schema.Rows += float64(s.live())
 	}
 	schema.Rows = max(schema.Rows, 1) // 0 would mean unknown
-	for i, c := range o.Columns {
-		var low, high float64
-		known := false
-		for _, s := range segments {
-			b := s.boundsOf(c.Number)
-			least, whole := b.Min.(int64)
-			if !whole {
-				break
-			}
-			if !known {
-				low, high, known = float64(least), float64(least), true
-			}
-			low, high = min(low, float64(least)), max(high, float64(b.Max.(int64)))
-		}
-		if known {
-			schema.Columns[i].Stats.Distinct = min(schema.Rows, high-low+1)
-		}
-	}
 	for _, x := range o.Indexes {
 		if names := x.columns(); x.Unique && len(names) == 1 {
 			schema.Columns[o.ordinal(names[0])].Stats.Distinct = schema.Rows

@@ -25,6 +25,8 @@ func (w *writer) expr(e plan.Expr) value {
 		return w.constant(e)
 	case *plan.Call:
 		return w.call(e)
+	case *plan.Param:
+		return w.parameter(e)
 	case *plan.Logic:
 		return w.logic(e)
 	case *plan.Not:

@@ -75,7 +75,7 @@ func (w *writer) withQuery(n *plan.With) string {
 
 func (w *writer) scan(n *plan.Scan) *block {
 	alias := w.alias("t")
-	return &block{from: w.table(n, alias) + " AS " + alias, columns: n.Cols}
+	return &block{from: w.table(n, alias) + " AS " + alias, columns: n.Cols, where: blockRange(n.Table, alias)}
 }
 
 // table spells a scan's table, and has its columns follow a qualifier.

@@ -113,6 +113,10 @@ type Function struct {
 	// IgnoresCollation says that no deterministic collation changes the result.
 	IgnoresCollation bool
 
+	// Whole, if set, reports whether a numeric result is a whole number of at most 12 digits wherever it is finite,
+	// given the first argument. The engine then hopes to hold it as an integer.
+	Whole func(first types.Datum) bool
+
 	// Eval computes a scalar function, an operator or a cast. It must not keep args.
 	Eval Eval
 	// Rows computes a set-returning function: one value per output column in each row.

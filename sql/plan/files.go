@@ -68,7 +68,9 @@ func (n *Scan) WithIndex(index FileIndex) *Scan {
 // Wanting returns the scan without the files, and parts of files, whose bounds fail a test.
 func (n *Scan) Wanting(test func([]Bounds) bool) *Scan {
 	list := *n.Keeping(func(file *DataFile) bool { return test(file.Bounds) }).Files
-	list.Wanted = test
+	if list.Wanted = test; n.Files.Wanted != nil {
+		list.Wanted = func(known []Bounds) bool { return n.Files.Wanted(known) && test(known) }
+	}
 	return changed(n, func(n *Scan) { n.Files = &list })
 }
 

@@ -24,6 +24,8 @@ type Schema struct {
 	PrimaryKey []int
 	// Rows estimates the table's size; zero means unknown.
 	Rows float64
+	// Blocks estimates the size of a table whose source can read a range of its blocks; see dialect.Blocks. Otherwise it is zero.
+	Blocks int64
 	// Checks are the CHECK constraints that the gateway enforces, in the order of their names.
 	Checks []Check
 	// Loadable says that a bulk load does what an INSERT would, which a view or a table with rules need not.

@@ -140,7 +140,7 @@ for i, options in enumerate([
 	l.Expect(`SELECT DISTINCT label, sum(id), max(big), count(s), max(s), sum(d), max(at), count(list), sum(cardinality(list)) FROM t GROUP BY kind, label`,
 		"a/b|12497500|18446744073709551615|4000|s6|124475.00|0001-01-01 00:00:01+00|4444|6666")
 	l.reads("SELECT * FROM t WHERE id > 5000", "0 of 4")
-	if plan := l.Exec("EXPLAIN ANALYZE SELECT s FROM t WHERE kind = 3 AND id = 2500"); !strings.Contains(plan, "1000 rows") && !strings.Contains(plan, "rows=1000") {
+	if plan := l.Exec("EXPLAIN ANALYZE SELECT s FROM t WHERE kind = 3 AND id = 2500"); !strings.Contains(plan, "Examined: rows=1000\n") {
 		t.Errorf("one row group should be read:\n%s", plan)
 	}
 	l.Exec("DELETE FROM t WHERE kind = 3 AND id = 2500")

@@ -8,16 +8,17 @@ import (
 	"github.com/pgweir/pgweir/test/internal/harness"
 )
 
-// TestPlans runs testdata/plans.txt. A paragraph there is a comment, a query, and what its EXPLAIN ANALYZE must (+)
+func TestPlans(t *testing.T) { newFixture(t, 2000).checkPlans(t, "gateway", "testdata/plans.txt") }
+
+// checkPlans runs a file in which a paragraph is a comment, a query, and what its EXPLAIN ANALYZE must (+)
 // or must not (-) contain. Each query must also give PostgreSQL's rows, with pushdown on and off.
-func TestPlans(t *testing.T) {
-	f := newFixture(t, 2000)
-	text, err := os.ReadFile("testdata/plans.txt")
+func (f fixture) checkPlans(t *testing.T, catalog, path string) {
+	text, err := os.ReadFile(path)
 	harness.Must(t, err)
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n\n") {
 		lines := strings.Split(paragraph, "\n")
 		t.Run(strings.TrimPrefix(lines[0], "# "), func(t *testing.T) {
-			conn, query := f.Connect(t, "gateway"), lines[1]
+			conn, query := f.Connect(t, catalog), lines[1]
 			explained := conn.Exec("explain analyze " + query)
 			for _, expectation := range lines[2:] {
 				if sign, part, _ := strings.Cut(expectation, " "); strings.Contains(explained, part) != (sign == "+") {
@@ -38,8 +39,8 @@ func TestSettingsSteerThePlan(t *testing.T) {
 	want := f.whole.Exec(query)
 	for setting, part := range map[string]string{
 		"gateway.max_shipped_keys = 2000": "1000 sent",
-		"gateway.max_shipped_keys = 999":  "not sent, the most is 999",
-		"gateway.max_shipped_keys = 0":    "Source shop: rows=20000 ",
+		"gateway.max_shipped_keys = 999":  "not sent, the most is 999; their range was",
+		"gateway.max_shipped_keys = 0":    "Source shop: rows=2000 ",
 		"gateway.pushdown = off":          "Source crm: rows=2000 ",
 	} {
 		conn := f.Connect(t, "gateway")

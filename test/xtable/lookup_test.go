@@ -26,7 +26,7 @@ func TestConditions(t *testing.T) {
 			// No index can tell of these.
 			"id = 503 OR v = 1": 10, "id <> 503": 10, "NOT id IN (503, 404)": 10, "id IS NULL": 10, "id = small": 10, "id + 0 = 503": 10,
 			"id = 503.0": 10, "id::text = '503'": 10, "id = ALL ('{}')": 10, "id >= ANY ('{503}')": 10, "code::varchar(2) = '05'": 10,
-			"day = timestamp '2000-01-04'": 10, "code = '0503 '::char(5)": 10,
+			"day = timestamptz '2000-01-04'": 10, "code = '0503 '::char(5)": 10,
 			// Statistics leave four files.
 			"id = 3": 4,
 		} {

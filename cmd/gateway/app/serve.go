@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -44,6 +45,8 @@ func (p *program) serveCommand(ctx context.Context, args []string) error {
 
 // serve runs a gateway until ctx ends. It calls ready once clients can connect, and stops if that fails.
 func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*net.TCPAddr) error) (err error) {
+	// Little stays alive in Go, so the collector would run after every few megabytes of rows. Untouched, this takes no memory itself.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	address, err := listenAddress(o)
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package tablefile
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
 
+	"github.com/pgweir/pgweir/connectors/lake/internal/chunk"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -144,9 +144,9 @@ type group struct {
 }
 
 func (g *group) open(n *node) (file.ColumnChunkReader, error) {
-	column, err := g.Column(n.column)
-	if column == nil || err != nil {
-		return nil, cmp.Or(err, errors.New("its physical type is unknown"))
+	column, err := chunk.OpenReader(g.RowGroupReader, n.column)
+	if err != nil {
+		return nil, err
 	}
 	g.opened = append(g.opened, column)
 	return column, nil

@@ -26,6 +26,8 @@ type source struct {
 	// Type has no Kind if the column's is unknown.
 	Type
 	physical parquet.Type
+	// length is that of a fixed-length byte array.
+	length   int
 	unsigned bool
 	unit     schema.TimeUnitType
 	// julian says that days before 1582 are counted by the Julian calendar, as Spark may.
@@ -33,7 +35,7 @@ type source struct {
 }
 
 func sourceOf(c *schema.Column) source {
-	s := source{physical: c.PhysicalType(), unit: schema.TimeUnitMicros}
+	s := source{physical: c.PhysicalType(), length: c.TypeLength(), unit: schema.TimeUnitMicros}
 	switch logical := c.LogicalType().(type) {
 	case schema.DecimalLogicalType:
 		s.Type = Type{Kind: Decimal, Precision: int(logical.Precision()), Scale: int(logical.Scale())}

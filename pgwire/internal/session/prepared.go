@@ -11,13 +11,15 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// prepared is a statement of Parse or PREPARE. It holds no plan and no catalog: each use analyzes it again.
+// prepared is a statement of Parse or PREPARE. It holds no catalog: each use checks or repeats its analysis.
 type prepared struct {
 	parsed
 	shape
 	created time.Time
 	fromSQL bool
 	runs    atomic.Int64
+	// last is the latest analysis, if the planner may accept it again.
+	last *planner.Statement
 }
 
 func (s *Session) addStatement(name string, statement *prepared) error {
@@ -49,12 +51,20 @@ func (s *Session) statement(name string) (*prepared, error) {
 
 // reanalyze analyzes a prepared statement on the catalogs as they are now.
 func (s *Session) reanalyze(e *env, statement *prepared) (analyzed, error) {
+	if statement.last != nil && s.shared.Planner.Reuse(e.ctx, e, statement.last) {
+		s.tx.queried = true
+		return s.planned(e, statement.last), nil
+	}
 	a, err := s.analyze(e, statement.node, oidsOf(statement.params))
+	statement.last = nil
 	switch statement.node.(type) {
 	case *plan.Fetch, *plan.Execute: // their rows are those of whatever has the name by now
 	default:
 		if err == nil && !a.sameResult(statement.shape) {
 			return a, planner.ErrResultChanged
+		}
+		if _, ordinary := statement.node.(*plan.Unbound); ordinary && a.planned != nil && a.planned.Reusable() {
+			statement.last = a.planned
 		}
 	}
 	return a, err

@@ -165,6 +165,10 @@ func (s *Session) analyze(e *env, node plan.Node, declared []types.OID) (analyze
 	if err != nil {
 		return analyzed{}, err
 	}
+	return s.planned(e, statement), nil
+}
+
+func (s *Session) planned(e *env, statement *planner.Statement) analyzed {
 	return analyzed{
 		shape:   shape{params: statement.Params, returnsRows: statement.ReturnsRows, columns: statement.Columns, origins: statement.Origins},
 		planned: statement, isQuery: statement.IsQuery,
@@ -174,7 +178,7 @@ func (s *Session) analyze(e *env, node plan.Node, declared []types.OID) (analyze
 			}
 			return s.shared.Planner.Execute(e.ctx, e, statement, args, binary)
 		},
-	}, nil
+	}
 }
 
 // oidsOf is never nil, which to the planner would forbid parameters.

@@ -33,6 +33,7 @@ func builtins() map[string][]Definition {
 		customized: {
 			{"gateway.pushdown", "Lets sources compute what they can compute exactly.", "on", boolean, 0},
 			{"gateway.max_shipped_keys", "The most join keys to send into one source query.", "250000", integer(0, maxInt), 0},
+			{"gateway.scan_connections", "The most connections over which one large table of a source is read.", "4", integer(1, 64), 0},
 			{CurrentCatalog, "The current catalog, which USE changes.", "", constant(anyText), kept},
 		},
 		"Reporting and Logging / What to Log": {

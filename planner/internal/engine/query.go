@@ -6,19 +6,19 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/pgweir/pgweir/planner/internal/engine/duck"
 	"github.com/pgweir/pgweir/planner/internal/engine/kernel"
 	"github.com/pgweir/pgweir/planner/internal/engine/lower"
 	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
-
-// Feed is a leaf whose rows come from Go.
-type Feed = lower.Feed
 
 // Query is one statement's use of the engine: its stages, and then its result. It runs one plan at a time.
 type Query struct {
@@ -55,33 +55,56 @@ func (q *Query) Store(n plan.Node) (plan.Node, int64, error) {
 		return nil, 0, err
 	}
 	defer rows.Close()
-	return &lower.Table{Name: name, Cols: rows.run.Columns}, duck.Slice[int64](rows.chunk.Column(0, 1))[0], nil
+	stored := duck.Slice[int64](rows.chunk.Column(0, 1))[0]
+	return &lower.Table{Name: name, Cols: rows.run.Columns, Rows: stored}, stored, nil
+}
+
+// Renamed returns another leaf that reads a stored table, whose columns have other identities.
+func Renamed(stored plan.Node, columns []plan.Column) plan.Node {
+	table := *stored.(*lower.Table)
+	table.Cols = slices.Clone(table.Cols)
+	for i, c := range columns {
+		table.Cols[i].ID = c.ID
+	}
+	return &table
 }
 
 // Stream starts a plan whose leaves are Feeds and stored tables.
 func (q *Query) Stream(n plan.Node) (*Rows, error) { return q.start(n, "") }
 
-// start runs a plan up to its first rows. It first hopes that sums fit native decimals, and starts again if one does not.
+// start runs a plan up to its first rows. It first hopes that sums are small, and starts again if one is not.
 func (q *Query) start(n plan.Node, prefix string) (*Rows, error) {
-	rows, err := q.attempt(n, prefix, true)
-	if errors.Is(err, kernel.ErrOverflow) {
-		rows, err = q.attempt(n, prefix, false)
+	// The boldest hope must fail before any row is sent, and before any effect.
+	hope := lower.HopeNarrow
+	plan.Walk(n, func(n plan.Node) {
+		switch n.(type) {
+		case *plan.SetOp, *plan.Recursive:
+			hope = lower.HopeWide
+		}
+	})
+	if optimizer.IsVolatile(n) {
+		hope = lower.HopeWide
 	}
-	return rows, err
+	for ; ; hope-- {
+		if rows, err := q.attempt(n, prefix, hope); hope == lower.NoHope || !errors.Is(err, kernel.ErrOverflow) {
+			return rows, err
+		}
+	}
 }
 
-func (q *Query) attempt(n plan.Node, prefix string, hopeful bool) (*Rows, error) {
+func (q *Query) attempt(n plan.Node, prefix string, hope lower.Hope) (*Rows, error) {
 	q.place.work()
 	defer q.place.wait()
-	program, err := lower.Compile(n, q.scope, hopeful)
+	program, err := lower.Compile(n, q.scope, hope)
 	if err != nil {
 		return nil, err
 	}
-	if err := q.prepare(n, program); err != nil {
+	parallel := q.alone && worthThreads(n, program)
+	if err := q.prepare(n, program, parallel, prefix != ""); err != nil {
 		q.unfit = true
 		return nil, translate(err)
 	}
-	rows := &Rows{query: q, run: newRun(q.scope.Context, program, q.place)}
+	rows := &Rows{query: q, run: newRun(q.scope.Context, program, q.place, parallel)}
 	for _, c := range program.Columns {
 		rows.types = append(rows.types, c.Type)
 	}
@@ -98,13 +121,39 @@ func (q *Query) attempt(n plan.Node, prefix string, hopeful bool) (*Rows, error)
 	return rows, nil
 }
 
-func (q *Query) prepare(n plan.Node, program *lower.Program) error {
-	// A feed arrives on one thread, and a second would only spin while it waits.
-	threads := 1
-	if q.alone && !program.InOrder && len(program.Feeds) == 0 && len(q.tables) > 0 {
+// worthThreads reports whether a program may run on several threads, and has enough rows that they can share.
+// A source's rows arrive on one thread, and a second would spin while it waits.
+func worthThreads(n plan.Node, program *lower.Program) bool {
+	const fewRows = 50_000
+	shared, alone := 0.0, 0.0
+	plan.Walk(n, func(n plan.Node) {
+		switch n := n.(type) {
+		case *lower.Table:
+			shared += float64(n.Rows)
+		case *Feed:
+			if shared += n.Work; n.Share == nil {
+				alone += n.Rows
+			}
+		}
+	})
+	return !program.InOrder && !optimizer.IsVolatile(n) && shared > max(fewRows, alone)
+}
+
+func (q *Query) prepare(n plan.Node, program *lower.Program, parallel, storing bool) error {
+	threads, ordered := 1, !storing
+	if parallel {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	err := errors.Join(q.set("threads", strconv.Itoa(threads)), q.set("disabled_optimizers", disabledOptimizers(n)))
+	plan.Walk(n, func(n plan.Node) {
+		switch n.(type) {
+		case *plan.Sort, *plan.Limit:
+			ordered = true
+		}
+	})
+	err := errors.Join(
+		q.set("threads", strconv.Itoa(threads)), q.set("disabled_optimizers", disabledOptimizers(n)),
+		q.set("preserve_insertion_order", strconv.FormatBool(ordered || !parallel)),
+	)
 	for _, k := range program.Kernels {
 		err = errors.Join(err, q.register(k))
 	}
@@ -166,6 +215,20 @@ func (r *Rows) Next() ([]types.Datum, error) {
 	}
 	r.next++
 	return r.read(r.next - 1)
+}
+
+// Types returns the types in which the columns are held.
+func (r *Rows) Types() []types.Type { return r.types }
+
+// Numbers returns all values of the first column, which has no NULL and is held as integers of at most 64 bits.
+func (r *Rows) Numbers() (all []int64, _ error) {
+	for !r.done {
+		all = kernel.AppendNumbers(all, r.chunk.Column(0, r.size), batch.ArrowType(r.types[0]))
+		if err := r.fetch(); err != nil && !r.done {
+			return nil, err
+		}
+	}
+	return all, nil
 }
 
 // Close stops the plan and its feeds.

@@ -2,6 +2,7 @@
 package estimate
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/pgweir/pgweir/planner/internal/eval"
@@ -27,6 +28,10 @@ type column struct {
 	distinct, domain float64
 	tableRows        float64
 	stats            *plan.ColumnStats
+	// keyed has the share of the rows that the keys of another column left. The join with that column drops no more.
+	keyed map[plan.ColumnID]float64
+	// total says that an aggregate function computed the column.
+	total bool
 }
 
 // Opaque is a node of a later stage, which knows its own estimate.
@@ -36,20 +41,33 @@ type Opaque interface {
 
 // Estimator estimates the nodes of one statement.
 type Estimator struct {
-	scope eval.Scope
-	known map[plan.Node]Estimate
+	scope   eval.Scope
+	samples *Samples
+	known   map[plan.Node]Estimate
 	// ctes holds each WITH query's definition, once its With node has been seen.
 	ctes map[plan.CTEID]plan.Node
+	// tested has the columns that conditions read. It is nil for a plan of one table, in which estimates matter little.
+	tested plan.ColumnSet
 }
 
 // New returns an estimator for a plan and for what it is rewritten to.
-func New(scope eval.Scope, root plan.Node) *Estimator {
-	e := &Estimator{scope: scope, known: map[plan.Node]Estimate{}, ctes: map[plan.CTEID]plan.Node{}}
+func New(scope eval.Scope, samples *Samples, root plan.Node) *Estimator {
+	e := &Estimator{scope: scope, samples: samples, known: map[plan.Node]Estimate{}, ctes: map[plan.CTEID]plan.Node{}}
+	var conds []plan.Expr
+	scans := 0
 	plan.Walk(root, func(n plan.Node) {
-		if with, ok := n.(*plan.With); ok {
-			e.ctes[with.ID] = with.Def
+		switch n := n.(type) {
+		case *plan.With:
+			e.ctes[n.ID] = n.Def
+		case *plan.Filter, *plan.Join:
+			conds = append(conds, plan.Exprs(n)...)
+		case *plan.Scan:
+			scans++
 		}
 	})
+	if scans > 1 {
+		e.tested = plan.Reads(conds...)
+	}
 	return e
 }
 
@@ -72,7 +90,7 @@ func (e *Estimator) compute(n plan.Node) Estimate {
 	case Opaque:
 		return n.Estimate(e)
 	case *plan.Scan:
-		return scan(n)
+		return e.scan(n)
 	case *plan.Values:
 		return Estimate{Rows: float64(len(n.Rows))}
 	case *plan.Filter:
@@ -86,7 +104,11 @@ func (e *Estimator) compute(n plan.Node) Estimate {
 		for _, key := range n.Keys {
 			groups = min(groups*input.Distinct(key.Expr), input.Rows)
 		}
-		return input.project(n.Keys).withRows(groups * max(1, float64(len(n.Sets))/2))
+		grouped := input.project(n.Keys).withRows(groups * max(1, float64(len(n.Sets))/2))
+		for _, o := range n.Outputs {
+			grouped.columns[o.ID] = column{distinct: groups, domain: groups, tableRows: groups, total: true}
+		}
+		return grouped
 	case *plan.Limit:
 		input := e.Of(n.Input)
 		if count, ok := n.Count.(*plan.Const); ok && count.Value != nil {
@@ -115,10 +137,12 @@ func (e *Estimator) compute(n plan.Node) Estimate {
 	return Estimate{Rows: defaultRows}
 }
 
-func scan(n *plan.Scan) Estimate {
+func (e *Estimator) scan(n *plan.Scan) Estimate {
 	schema := n.Table.Schema()
 	estimate := Estimate{Rows: schema.Rows, columns: map[plan.ColumnID]column{}}
-	if estimate.Rows <= 0 {
+	if n.Files != nil {
+		estimate.Rows = fileRows(n)
+	} else if estimate.Rows <= 0 {
 		estimate.Rows = defaultRows
 	}
 	for i, c := range n.Cols {
@@ -127,6 +151,10 @@ func scan(n *plan.Scan) Estimate {
 			stats = &schema.Columns[n.Ordinals[i]].Stats
 		}
 		distinct := stats.Distinct
+		if n.Files != nil && n.Ordinals[i] != plan.PositionOrdinal {
+			stats = cmp.Or(e.fileStats(n, i, estimate.Rows), stats)
+			distinct = cmp.Or(distinct, stats.Distinct)
+		}
 		if len(schema.PrimaryKey) == 1 && schema.PrimaryKey[0] == n.Ordinals[i] {
 			distinct = estimate.Rows
 		} else if distinct <= 0 {
@@ -180,9 +208,40 @@ func (s Estimate) Distinct(e plan.Expr) float64 { return s.column(e).distinct }
 // Domain estimates how many values an expression takes in its whole table.
 func (s Estimate) Domain(e plan.Expr) float64 { return max(1, s.column(e).domain) }
 
-// Keeping returns the estimate of the rows in which e has one of n values.
-func (s Estimate) Keeping(e plan.Expr, n float64) Estimate {
-	return s.narrowed(plan.Reads(e), min(1, n/s.Domain(e)))
+// IndexedRows returns the rows of the table in which an index finds e's values, or 0 if none does.
+func (s Estimate) IndexedRows(e plan.Expr) float64 {
+	if c := s.column(e); c.stats != nil && c.stats.Indexed {
+		return c.tableRows
+	}
+	return 0
+}
+
+// Keeping returns the estimate of the rows in which probe has one of n values of key.
+func (s Estimate) Keeping(probe, key plan.Expr, n float64) Estimate {
+	share := min(1, n/s.Domain(probe))
+	result := s.narrowed(plan.Reads(probe), share)
+	for id := range plan.Reads(probe) {
+		c := result.columns[id]
+		keyed := map[plan.ColumnID]float64{}
+		maps.Copy(keyed, c.keyed)
+		for from := range plan.Reads(key) {
+			keyed[from] = share
+		}
+		if c.keyed = keyed; c.domain > 0 {
+			result.columns[id] = c
+		}
+	}
+	return result
+}
+
+// keyedShare returns the share of the rows that keys of key have left by probe.
+func (s Estimate) keyedShare(probe, key plan.Expr) float64 {
+	for id := range plan.Reads(key) {
+		if share := s.column(probe).keyed[id]; share > 0 {
+			return share
+		}
+	}
+	return 1
 }
 
 // narrowed returns the estimate of a share of the rows, which a test of these columns picked.
@@ -206,6 +265,7 @@ func (e *Estimator) join(n *plan.Join) Estimate {
 	// Several keys are rarely independent: together they take no more values than the smaller table has rows.
 	combinations, widest, leftTable, rightTable, matched := 1.0, 1.0, 1.0, 1.0, 1.0
 	var others []plan.Expr
+	keyed := 1.0
 	for _, cond := range plan.Conjuncts(n.Cond) {
 		call, ok := cond.(*plan.Call)
 		if !ok || call.Func.Role != function.Equal && call.Func.Role != function.Same {
@@ -219,9 +279,10 @@ func (e *Estimator) join(n *plan.Join) Estimate {
 		domain := max(left.Domain(l), right.Domain(r))
 		combinations, widest = combinations*domain, max(widest, domain)
 		leftTable, rightTable = max(leftTable, left.column(l).tableRows), max(rightTable, right.column(r).tableRows)
-		matched = min(matched, right.Distinct(r)/left.Domain(l))
+		matched = min(matched, right.Distinct(r)/right.keyedShare(r, l)/left.Domain(l)/left.keyedShare(l, r))
+		keyed *= left.keyedShare(l, r) * right.keyedShare(r, l)
 	}
-	both.Rows = left.Rows * right.Rows / max(widest, min(combinations, leftTable, rightTable))
+	both.Rows = left.Rows * right.Rows / keyed / max(widest, min(combinations, leftTable, rightTable))
 	inner := e.filter(both, others)
 	switch n.Kind {
 	case plan.LeftJoin:

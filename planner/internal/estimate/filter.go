@@ -11,6 +11,9 @@ import (
 // unknownShare is the share of rows assumed to pass a test about which nothing is known.
 const unknownShare = 1.0 / 3
 
+// havingShare is that for a test of an aggregate, which mostly picks outliers. A guess that is too low costs only a stage.
+const havingShare = 0.02
+
 // filter takes tests of different columns as independent, and all tests of one column together.
 func (e *Estimator) filter(input Estimate, conds []plan.Expr) Estimate {
 	var order []plan.ColumnID
@@ -55,6 +58,8 @@ func (e *Estimator) columnShare(c column, id plan.ColumnID, conds []plan.Expr) f
 	if c.stats == nil || len(c.stats.Common)+len(c.stats.Histogram) == 0 || listed > maxSampledList {
 		if listed > 0 {
 			return min(1, listed/c.domain)
+		} else if c.total {
+			return havingShare
 		}
 		return unknownShare
 	}

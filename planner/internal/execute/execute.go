@@ -34,6 +34,7 @@ type Run struct {
 	snapshots map[catalog.SQLSource]catalog.Snapshot
 	stages    map[federate.StageID]*stage
 	remotes   []*federate.Remote
+	early     map[*federate.Remote]*early
 	// Fetches has what each Remote or scan read, once the rows are closed.
 	Fetches map[plan.Node]*Fetch
 }
@@ -49,7 +50,7 @@ type stage struct {
 func New(p *federate.Plan, scope eval.Scope, access catalog.Access, local *engine.Engine, nested bool) *Run {
 	r := &Run{
 		plan: p, scope: scope, access: access, engine: local, nested: nested, Fetches: map[plan.Node]*Fetch{},
-		snapshots: map[catalog.SQLSource]catalog.Snapshot{}, stages: map[federate.StageID]*stage{},
+		snapshots: map[catalog.SQLSource]catalog.Snapshot{}, stages: map[federate.StageID]*stage{}, early: map[*federate.Remote]*early{},
 	}
 	plan.Walk(p.Root, func(n plan.Node) {
 		switch n := n.(type) {
@@ -67,10 +68,15 @@ func (r *Run) Close() {
 	if r.local != nil {
 		r.local.Close()
 	}
+	for _, started := range r.early {
+		if started.reader != nil {
+			started.reader.Close()
+		}
+	}
 	for _, snapshot := range r.snapshots {
 		snapshot.Close()
 	}
-	r.local, r.snapshots = nil, nil
+	r.local, r.snapshots, r.early = nil, nil, nil
 }
 
 // Suspend lets other queries have the run's place in the engine's queue.
@@ -126,6 +132,9 @@ func (r *Run) Start() (_ Rows, err error) {
 	if err := r.reserveSources(); err != nil {
 		return nil, err
 	}
+	if err := r.prefetch(); err != nil {
+		return nil, err
+	}
 	root, err := r.connect(r.plan.Root)
 	if err != nil {
 		return nil, err
@@ -148,14 +157,29 @@ func onlyValues(n plan.Node) (*plan.Values, bool) {
 
 // connect runs the stages below n, and returns n with leaves that the engine can read.
 func (r *Run) connect(n plan.Node) (_ plan.Node, err error) {
+	if files := asLookup(n); files != nil {
+		return r.fileFeed(files, nil)
+	}
 	switch n := n.(type) {
 	case *federate.Stage:
 		return r.runStage(n.ID)
+	case *federate.Reread:
+		table, err := r.runStage(n.Stage.ID)
+		if err != nil {
+			return nil, err
+		}
+		return engine.Renamed(table, n.Cols), nil
 	case *federate.Remote:
 		open, err := r.remoteReader(n)
 		return r.feed(n, open), err
-	case *federate.Lookup:
-		return r.lookUp(n)
+	case *plan.Filter:
+		if files := asLookup(n.Input); files != nil {
+			feed, err := r.fileFeed(files, plan.Conjuncts(n.Cond))
+			if err != nil {
+				return nil, err
+			}
+			return r.connect(&plan.Filter{Input: feed, Cond: n.Cond})
+		}
 	case *plan.Scan:
 		open, err := r.scanReader(n)
 		return r.feed(n, open), err

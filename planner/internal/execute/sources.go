@@ -1,8 +1,8 @@
 package execute
 
 import (
+	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -16,15 +16,24 @@ import (
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
-	"github.com/pgweir/pgweir/sql/types"
+)
+
+// What a key filter sends when there are too many keys: nothing, or the least and the greatest.
+const (
+	NoKeys   = -1
+	KeyRange = -2
 )
 
 // Fetch is what one leaf read from its source.
 type Fetch struct {
 	SQL string
-	// Keys has the number of keys that each key filter sent, or -1 if there were too many.
+	// Keys has the number of keys that each key filter sent, or NoKeys or KeyRange.
 	Keys        []int
 	Rows, Bytes int64
+	// Parts counts the queries into which SQL was split, if it was.
+	Parts int
+	// Examined counts the rows of files that were read, of which Rows passed the tests.
+	Examined int64
 	// Skipped counts the files of a scan that a join's keys ruled out.
 	Skipped int
 	// Time is how long the source was waited for.
@@ -35,18 +44,16 @@ type opener func(context.Context) (batch.Reader, error)
 
 // prepare gathers a Remote's keys, which runs their stages, and returns its query and the snapshot for it.
 func (r *Run) prepare(remote *federate.Remote) (_ catalog.Snapshot, query dialect.Query, err error) {
-	fetch, keys := &Fetch{}, make([]*types.Array, len(remote.Keys))
+	fetch := &Fetch{Keys: make([]int, len(remote.Keys))}
+	conds := make([]plan.Expr, len(remote.Keys))
 	for i, filter := range remote.Keys {
-		if keys[i], err = r.keys(filter); err != nil {
+		if conds[i], fetch.Keys[i], err = r.keyCondition(filter); err != nil {
 			return nil, query, err
 		}
-		if fetch.Keys = append(fetch.Keys, -1); keys[i] != nil {
-			fetch.Keys[i] = len(keys[i].Elems)
-		}
 	}
-	if query, err = remote.Query(keys); err != nil { // the source's dialect cannot spell some key
-		fetch.Keys = slices.Repeat([]int{-1}, len(keys))
-		if query, err = remote.Query(nil); err != nil {
+	if query, err = remote.Query(conds...); err != nil { // the source's dialect cannot spell some key
+		fetch.Keys = slices.Repeat([]int{NoKeys}, len(remote.Keys))
+		if query, err = remote.Query(); err != nil {
 			return nil, query, err
 		}
 	}
@@ -72,61 +79,37 @@ func (r *Run) snapshot(source catalog.SQLSource) (catalog.Snapshot, error) {
 	if snapshot := r.snapshots[source]; snapshot != nil {
 		return snapshot, nil
 	}
-	reads := 0
+	reads, shared := 0, false
 	for _, remote := range r.remotes {
 		if remote.Source == source {
-			reads++
+			reads, shared = reads+1, shared || remote.Connections > 0
 		}
 	}
-	snapshot, err := r.access.Read(r.scope.Context, source, catalog.SnapshotOptions{Several: reads > 1, Format: r.scope.Env.Format()})
+	options := catalog.SnapshotOptions{Several: reads > 1 || shared, Shared: shared, Format: r.scope.Env.Format()}
+	snapshot, err := r.access.Read(r.scope.Context, source, options)
 	if err == nil {
 		r.snapshots[source] = snapshot
 	}
 	return snapshot, err
 }
 
-// keys returns a filter's distinct keys in order, which suits an index, or nil if there are too many.
-func (r *Run) keys(filter federate.KeyFilter) (*types.Array, error) {
-	table, err := r.runStage(filter.Stage)
-	if err != nil {
-		return nil, err
-	}
-	key := plan.NamerAfter(table).Output("key", filter.Key)
-	rows, err := r.local.Stream(&plan.Limit{
-		Input: &plan.Aggregate{Input: plan.Where(table, &plan.Not{Arg: &plan.IsNull{Arg: filter.Key}}), Keys: []plan.Output{key}},
-		Count: plan.Int(int64(filter.Limit) + 1), Offset: plan.Null(types.Of(types.Int8)),
-	})
-	if err != nil {
-		return nil, err
-	}
-	var keys []types.Datum
-	if err := Each(rows, func(row []types.Datum) error {
-		keys = append(keys, row[0])
-		return nil
-	}); err != nil || len(keys) > filter.Limit {
-		return nil, err
-	}
-	// The keys travel in the probe's own type, since a source hashes only such a list. A wider integer matches nothing.
-	t := filter.Probe.Type()
-	if most, narrow := map[types.OID]int64{types.Int2: math.MaxInt16, types.Int4: math.MaxInt32}[t.OID]; narrow {
-		keys = slices.DeleteFunc(keys, func(key types.Datum) bool { return key.(int64) > most || key.(int64) < -most-1 })
-	}
-	slices.SortFunc(keys, t.Codec().Compare)
-	return types.NewArray(keys), nil
-}
-
 func (r *Run) remoteReader(remote *federate.Remote) (opener, error) {
+	if started := r.early[remote]; started != nil {
+		return started.take, nil
+	}
 	snapshot, query, err := r.prepare(remote)
+	if shared, ok := snapshot.(catalog.SharedSnapshot); ok && err == nil && remote.Connections > 0 {
+		table, parts, err := remote.Parts()
+		r.Fetches[remote].Parts = len(parts)
+		return measured(r.Fetches[remote], func(ctx context.Context) (batch.Reader, error) {
+			return shared.QueryParts(ctx, table, parts, remote.Connections), nil
+		}), err
+	}
 	return measured(r.Fetches[remote], func(ctx context.Context) (batch.Reader, error) { return snapshot.Query(ctx, query) }), err
 }
 
 func (r *Run) scanReader(scan *plan.Scan) (opener, error) {
 	r.Fetches[scan] = &Fetch{}
-	if table, ok := scan.Table.(catalog.FileTable); ok {
-		return measured(r.Fetches[scan], func(ctx context.Context) (batch.Reader, error) {
-			return &fileReader{ctx: ctx, table: table, scan: scan, pending: scan.Files.Kept}, nil
-		}), nil
-	}
 	table, ok := scan.Table.(catalog.ScanTable)
 	if !ok {
 		return nil, sqlerr.Unsupported("reading %s", scan.Table.Name())
@@ -146,9 +129,12 @@ func (r *Run) feed(leaf plan.Node, open opener) plan.Node {
 		for err == nil {
 			var rows arrow.RecordBatch
 			if rows, err = reader.Next(); err == nil {
-				if err = checkLayout(rows, leaf.Columns()); err == nil {
-					err = emit(rows)
+				for i, c := range leaf.Columns() {
+					err = cmp.Or(err, checkLayout(rows.Column(i), c))
 				}
+			}
+			if err == nil {
+				err = emit(rows)
 			}
 		}
 		if AtEnd(err) {
@@ -160,13 +146,20 @@ func (r *Run) feed(leaf plan.Node, open opener) plan.Node {
 }
 
 // checkLayout guards the engine's memory, into which a plugin's buffers are copied as they are.
-func checkLayout(rows arrow.RecordBatch, columns []plan.Column) error {
-	for i, c := range columns {
-		if got := rows.Column(i).DataType(); !arrow.TypeEqual(got, batch.ArrowType(c.Type)) {
-			return sqlerr.New(sqlerr.InternalError, "a source gave column %q of type %s as Arrow type %s", c.Name, c.Type, got)
-		}
+func checkLayout(values arrow.Array, c plan.Column) error {
+	if got := values.DataType(); !arrow.TypeEqual(got, batch.ArrowType(c.Type)) {
+		return sqlerr.New(sqlerr.InternalError, "a source gave column %q of type %s as Arrow type %s", c.Name, c.Type, got)
 	}
 	return nil
+}
+
+func sizeOf(values arrow.Array) (bytes int) {
+	for _, buffer := range values.Data().Buffers() {
+		if buffer != nil {
+			bytes += buffer.Len()
+		}
+	}
+	return bytes
 }
 
 func measured(fetch *Fetch, open opener) opener {
@@ -195,11 +188,7 @@ func (m measuredReader) Next() (arrow.RecordBatch, error) {
 	}
 	m.fetch.Rows += rows.NumRows()
 	for _, column := range rows.Columns() {
-		for _, buffer := range column.Data().Buffers() {
-			if buffer != nil {
-				m.fetch.Bytes += int64(buffer.Len())
-			}
-		}
+		m.fetch.Bytes += int64(sizeOf(column))
 	}
 	return rows, nil
 }

@@ -85,7 +85,12 @@ func (p *printer) describe(n plan.Node) (title string, details []string) {
 	case *federate.Remote:
 		return "Remote " + n.Catalog, p.remote(n)
 	case *federate.Lookup:
-		return "Index look-up", []string{"Keys: " + joined(n.Keys, p.keyFilter)}
+		if title = "Sift by keys"; slices.ContainsFunc(n.Keys, n.Indexed) {
+			title = "Index look-up"
+		}
+		details = []string{"Keys: " + joined(n.Keys, p.keyFilter)}
+	case *federate.Reread:
+		title = fmt.Sprint("Read stage ", n.Stage.ID, " again")
 	case *federate.Stage:
 		if title = fmt.Sprint("Stage ", n.ID); p.run != nil {
 			details = []string{fmt.Sprint("Stored: rows=", p.run.StageRows(n.ID))}
@@ -129,17 +134,22 @@ func (p *printer) describe(n plan.Node) (title string, details []string) {
 }
 
 func (p *printer) remote(n *federate.Remote) []string {
-	query, _ := n.Query(nil) // it was written once before, when the source accepted it
+	query, _ := n.Query() // it was written once before, when the source accepted it
 	var fetch *execute.Fetch
 	if p.run != nil {
 		fetch = p.run.Fetches[n]
 		query.SQL = fetch.SQL
 	}
 	details := []string{"SQL: " + query.SQL}
+	if fetch == nil && n.Connections > 0 || fetch != nil && fetch.Parts > 0 {
+		details = append(details, fmt.Sprintf("Split: by blocks, over at most %d connections", n.Connections))
+	}
 	for i, filter := range n.Keys {
 		outcome := fmt.Sprint("at most ", filter.Limit)
 		if fetch != nil && fetch.Keys[i] < 0 {
-			outcome = fmt.Sprintf("not sent, the most is %d", filter.Limit)
+			if outcome = fmt.Sprintf("not sent, the most is %d", filter.Limit); fetch.Keys[i] == execute.KeyRange {
+				outcome += "; their range was"
+			}
 		} else if fetch != nil {
 			outcome = fmt.Sprint(fetch.Keys[i], " sent")
 		}
@@ -165,5 +175,8 @@ func (p *printer) fetched(leaf plan.Node, catalog string) []string {
 	}
 	fetch, total := p.run.Fetches[leaf], p.totals[catalog]
 	p.totals[catalog] = execute.Fetch{Rows: total.Rows + fetch.Rows, Bytes: total.Bytes + fetch.Bytes, Time: total.Time + fetch.Time}
+	if fetch.Examined > fetch.Rows {
+		return []string{fmt.Sprint("Examined: rows=", fetch.Examined), "Fetched: " + moved(*fetch)}
+	}
 	return []string{"Fetched: " + moved(*fetch)}
 }

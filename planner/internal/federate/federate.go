@@ -20,10 +20,13 @@ import (
 type Options struct {
 	Scope     eval.Scope
 	Functions *function.Registry
+	Samples   *estimate.Samples
 	// Pushdown, when false, makes every source a plain scan.
 	Pushdown bool
 	// MaxKeys is the most join keys that one filter sends to a source.
 	MaxKeys int
+	// Connections is the most over which one table is read.
+	Connections int
 }
 
 // Plan is a statement ready to run. Its leaves are Remotes, and scans of tables that run no SQL.
@@ -44,15 +47,21 @@ type planner struct {
 
 // Split plans an optimized query. It fails only if the statement is cancelled.
 func Split(root plan.Node, options Options) (*Plan, error) {
-	p := &planner{Options: options, Estimator: estimate.New(options.Scope, root), names: plan.NamerAfter(root)}
+	p := &planner{Options: options, Estimator: estimate.New(options.Scope, options.Samples, root), names: plan.NamerAfter(root)}
 	root = p.place(root)
 	if _, whole := root.(*Remote); !whole && !p.cancelled() {
 		if options.Pushdown {
-			root = p.shipKeys(root)
+			root = p.shipKeys(optimizer.Prune(root)) // so that the width of rows is known
 		}
-		root = optimizer.Prune(p.stageShared(root))
+		root = p.stageShared(p.shareRepeats(p.markSplits(optimizer.Prune(root))))
 	}
 	return &Plan{Root: root, Notes: p.notes, Estimator: p.Estimator}, context.Cause(p.Scope.Context)
+}
+
+// Whole returns the Remote that runs all of a plan, or nil if no source does.
+func Whole(root plan.Node, scope eval.Scope) *Remote {
+	remote, _ := (&planner{Options: Options{Scope: scope, Pushdown: true}}).offer(root)
+	return remote
 }
 
 // cancelled tells a search to return whatever it has, since the plan will not run.
@@ -79,9 +88,9 @@ func (p *planner) place(n plan.Node) plan.Node {
 			return p.placeJoins(n)
 		}
 	case *plan.Aggregate:
-		if split := p.splitAverages(typed); split != nil {
-			return split
-		}
+		return p.placeAggregate(typed)
+	case *plan.Limit:
+		n = limitEarly(typed)
 	case *plan.Project:
 		input := p.place(typed.Input)
 		project := plan.MapExprs(typed, func(e plan.Expr) plan.Expr {

@@ -20,6 +20,8 @@ type Remote struct {
 	Cols []plan.Column
 	Plan plan.Node
 	Keys []KeyFilter
+	// Connections, unless 0, is the most over which its Parts are read.
+	Connections int
 }
 
 // KeyFilter says that only rows whose Probe is among a stage's values of Key can matter.
@@ -27,7 +29,8 @@ type Remote struct {
 type KeyFilter struct {
 	Stage      StageID
 	Key, Probe plan.Expr
-	Equal      *function.Function
+	// Equal compares probes. AtLeast and AtMost compare a probe with a key, and are nil unless a range is of use.
+	Equal, AtLeast, AtMost *function.Function
 	// Expected is the estimated number of keys, and Limit the number above which they are not sent.
 	Expected float64
 	Limit    int
@@ -41,6 +44,21 @@ type Stage struct {
 	ID    StageID
 	Cols  []plan.Column
 	Input plan.Node
+}
+
+// Reread is a leaf that has the rows of a stage elsewhere in the plan, as columns of its own.
+type Reread struct {
+	Stage *Stage
+	Cols  []plan.Column
+}
+
+func (r *Reread) Columns() []plan.Column             { return r.Cols }
+func (r *Reread) Children() []plan.Node              { return nil }
+func (r *Reread) WithChildren([]plan.Node) plan.Node { return r }
+
+// Estimate has the stage's number of rows.
+func (r *Reread) Estimate(e *estimate.Estimator) estimate.Estimate {
+	return e.Of(optimizer.Relabel(r.Stage, r.Cols))
 }
 
 func (r *Remote) Columns() []plan.Column             { return r.Cols }
@@ -58,28 +76,31 @@ func (r *Remote) Narrow(needed plan.ColumnSet) plan.Node {
 func (r *Remote) Estimate(e *estimate.Estimator) estimate.Estimate {
 	rows := e.Of(r.Plan)
 	for _, filter := range r.Keys {
-		rows = rows.Keeping(filter.Probe, filter.Expected)
+		rows = rows.Keeping(filter.Probe, filter.Key, filter.Expected)
 	}
 	return rows
 }
 
-// Query writes what the source is sent. keys holds each key filter's values, or nil where it is left out.
-func (r *Remote) Query(keys []*types.Array) (dialect.Query, error) {
-	var conds []plan.Expr
-	for i, values := range keys {
-		if values != nil {
-			conds = append(conds, r.Keys[i].condition(values))
-		}
-	}
+// Query writes what the source is sent, with the conditions of its key filters.
+func (r *Remote) Query(conds ...plan.Expr) (dialect.Query, error) {
 	fetched := &plan.Project{Input: plan.Where(r.Plan, conds...), Outputs: plan.PassThrough(r.Cols)}
 	return r.Source.Dialect().Write(optimizer.Prune(fetched))
 }
 
-func (f KeyFilter) condition(values *types.Array) plan.Expr {
+// Condition is the test that the probe has one of some values.
+func (f KeyFilter) Condition(values *types.Array) plan.Expr {
 	if len(values.Elems) == 0 {
 		return plan.Bool(false)
 	}
 	return &plan.Quantified{Op: f.Equal, Left: f.Probe, Array: &plan.Const{Value: values, T: f.Probe.Type().Unconstrained().Array()}}
+}
+
+// Between is the test that the probe lies in a range of keys.
+func (f KeyFilter) Between(least, greatest types.Datum) plan.Expr {
+	compare := func(op *function.Function, key types.Datum) plan.Expr {
+		return &plan.Call{Func: op, Args: []plan.Expr{f.Probe, &plan.Const{Value: key, T: f.Key.Type().Unconstrained()}}, T: types.Of(types.Bool)}
+	}
+	return plan.And(compare(f.AtLeast, least), compare(f.AtMost, greatest))
 }
 
 func (s *Stage) Columns() []plan.Column { return s.Cols }

@@ -2,6 +2,7 @@ package federate
 
 import (
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
@@ -11,6 +12,37 @@ func (p *planner) stage(n plan.Node) *Stage {
 	}
 	p.lastStage++
 	return &Stage{ID: p.lastStage, Cols: n.Columns(), Input: n}
+}
+
+// shareRepeats reads once, into one stage, what several Remotes would each fetch with the same query.
+// It comes after pruning, which could not narrow such a stage for one of its readers alone.
+func (p *planner) shareRepeats(root plan.Node) plan.Node {
+	type request struct {
+		source catalog.SQLSource
+		sql    string
+	}
+	requests, repeats := map[*Remote]request{}, map[request][]*Remote{}
+	plan.Walk(root, func(n plan.Node) {
+		if remote, ok := n.(*Remote); ok && len(remote.Keys) == 0 && !optimizer.IsVolatile(remote.Plan) {
+			if query, err := remote.Query(); err == nil && len(query.Params) == 0 {
+				asked := request{remote.Source, query.SQL}
+				requests[remote], repeats[asked] = asked, append(repeats[asked], remote)
+			}
+		}
+	})
+	stages := map[request]*Stage{}
+	return plan.Transform(root, func(n plan.Node) plan.Node {
+		remote, _ := n.(*Remote)
+		asked := requests[remote]
+		if len(repeats[asked]) < 2 {
+			return n
+		}
+		if stages[asked] == nil {
+			stages[asked] = p.stage(remote)
+			return stages[asked]
+		}
+		return &Reread{Stage: stages[asked], Cols: remote.Cols}
+	})
 }
 
 // stageShared stages the leaves that cannot stream. A statement has one connection to a source, so that it sees

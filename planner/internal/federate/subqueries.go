@@ -24,7 +24,7 @@ func (p *planner) filterBySubquery(input plan.Node, cond plan.Expr) plan.Node {
 		join := &plan.Join{Kind: kind, Left: input, Right: right, Cond: plan.And(on...)}
 		if ok && !plan.HasSubquery(join.Cond) && len(keyPairs(join)) > 0 {
 			join.Right = p.place(right)
-			return join
+			return p.distinctRight(join)
 		}
 	}
 	input, cond = p.joinScalars(input, cond)

@@ -21,12 +21,17 @@ func (o *Optimizer) pruneFiles(root plan.Node) (_ plan.Node, err error) {
 			}
 		case *plan.Filter:
 			if scan, ok := n.Input.(*plan.Scan); ok && scan.Files != nil {
-				return &plan.Filter{Cond: n.Cond, Input: scan.Wanting(func(known []plan.Bounds) bool { return fileTest{scan, known}.mayPass(n.Cond) })}
+				return &plan.Filter{Cond: n.Cond, Input: FilesFor(scan, n.Cond)}
 			}
 		}
 		return n
 	})
 	return root, err
+}
+
+// FilesFor returns a scan without the files, and parts of files, whose bounds rule out a condition.
+func FilesFor(scan *plan.Scan, cond plan.Expr) *plan.Scan {
+	return scan.Wanting(func(known []plan.Bounds) bool { return fileTest{scan, known}.mayPass(cond) })
 }
 
 // fileTest asks what a file's bounds prove about conditions on its rows.
@@ -43,13 +48,15 @@ func (t fileTest) mayPass(cond plan.Expr) bool {
 			return slices.ContainsFunc(e.Args, t.mayPass)
 		}
 		return !slices.ContainsFunc(e.Args, func(e plan.Expr) bool { return !t.mayPass(e) })
+	case *plan.Const:
+		return e.Value == true
 	case *plan.IsNull:
 		return !t.bounds(e.Arg).NoNulls
 	case *plan.Not:
 		test, ok := e.Arg.(*plan.IsNull)
 		return !ok || !t.bounds(test.Arg).OnlyNulls
 	case *plan.Call:
-		return len(e.Args) != 2 || t.mayCompare(e.Func.Role, e.Args[0], e.Args[1]) && t.mayCompare(mirrored(e.Func.Role), e.Args[1], e.Args[0])
+		return len(e.Args) != 2 || t.mayCompare(e.Func.Role, e.Args[0], e.Args[1]) && t.mayCompare(Mirrored(e.Func.Role), e.Args[1], e.Args[0])
 	case *plan.Quantified:
 		if list, ok := e.Array.(*plan.Const); ok && list.Value != nil && !e.All {
 			return slices.ContainsFunc(list.Value.(*types.Array).Elems, func(value types.Datum) bool {
@@ -60,7 +67,8 @@ func (t fileTest) mayPass(cond plan.Expr) bool {
 	return true
 }
 
-func mirrored(role function.Role) function.Role {
+// Mirrored returns the comparison that holds with its operands swapped.
+func Mirrored(role function.Role) function.Role {
 	switch role {
 	case function.Less:
 		return function.Greater

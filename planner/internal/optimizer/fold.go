@@ -97,6 +97,7 @@ func (f *folder) expr(e plan.Expr) plan.Expr {
 		if typed.Func.Strict && slices.ContainsFunc(typed.Args, isNull) {
 			return plan.Null(typed.T)
 		}
+		e = f.compareAsDates(typed)
 	case *plan.Quantified:
 		volatility = typed.Op.Volatility
 	case *plan.Not:
@@ -111,7 +112,7 @@ func (f *folder) expr(e plan.Expr) plan.Expr {
 		return e
 	}
 	value, err := f.Scope.Value(e)
-	if err == nil {
+	if f.FoldedStable = f.FoldedStable || volatility != function.Immutable; err == nil {
 		return &plan.Const{Value: value, T: e.Type()}
 	}
 	if volatility == function.Immutable { // PostgreSQL leaves a stable call for the rows that reach it

@@ -11,6 +11,8 @@ import (
 type Optimizer struct {
 	Scope     eval.Scope
 	Functions *function.Registry
+	// FoldedStable says that the plan now holds a value that another statement might compute otherwise.
+	FoldedStable bool
 }
 
 // Rule is one named rewrite of a whole plan.

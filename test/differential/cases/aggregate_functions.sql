@@ -25,3 +25,9 @@ SELECT rank(3) WITHIN GROUP (ORDER BY x), dense_rank(4) WITHIN GROUP (ORDER BY x
 SELECT rank(1) WITHIN GROUP (ORDER BY x), percent_rank(1) WITHIN GROUP (ORDER BY x), cume_dist(1) WITHIN GROUP (ORDER BY x), mode() WITHIN GROUP (ORDER BY x), percentile_cont(0.5) WITHIN GROUP (ORDER BY x) FROM (VALUES (1)) v(x) WHERE false
 -- Windows
 SELECT x, row_number() OVER w, rank() OVER w, dense_rank() OVER w, percent_rank() OVER w, cume_dist() OVER w, ntile(2) OVER w, lag(x) OVER w, lead(x, 2, -1) OVER w, first_value(x) OVER w, last_value(x) OVER w, nth_value(x, 2) OVER w FROM (VALUES (1), (3), (3), (NULL)) v(x) WINDOW w AS (ORDER BY x) ORDER BY 2
+
+-- The engine hopes for narrow arguments and finite years, and starts again
+SELECT extract(year FROM d), extract(second FROM d::timestamp), count(*) FROM (VALUES (date '2020-05-01'), ('infinity'), ('0044-03-15 BC'), (NULL), ('2020-06-01')) v(d) GROUP BY 1, 2 ORDER BY 1
+SELECT extract(month FROM d), sum(extract(doy FROM d) * 1.5), max(extract(microseconds FROM d)) FROM (VALUES (timestamp '2020-05-01 1:2:3.456789'), (NULL), ('2021-05-09')) v(d) GROUP BY 1 ORDER BY 1
+SELECT sum(x * x), avg(x * x - x), sum(-x + 0.001) FROM (VALUES (9999999999999.99::numeric(15,2)), (1.25::numeric(15,2)), (NULL::numeric(15,2))) v(x)
+SELECT g, sum(x * 0), sum(x), avg(1 - x) FROM (VALUES (1, 'NaN'::numeric(15,2)), (1, 1.25::numeric(15,2)), (2, 2::numeric(15,2))) v(g, x) GROUP BY 1 ORDER BY 1

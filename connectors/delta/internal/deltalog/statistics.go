@@ -75,11 +75,8 @@ func (s *Schema) describe(a *Add) *description {
 	return d
 }
 
-// Estimate returns a file's bounds, and its rows or -1. It reads nothing.
-func (s *Schema) Estimate(a *Add) ([]plan.Bounds, int64) {
-	d := s.describe(a)
-	return d.file.Bounds, d.file.Rows
-}
+// Rows returns a file's rows, or -1. It reads nothing.
+func (s *Schema) Rows(a *Add) int64 { return s.describe(a).file.Rows }
 
 // DataFile returns a file as the planner sees it. Its Detail is the action.
 func (s *Schema) DataFile(ctx context.Context, root storage.Path, a *Add) (_ *plan.DataFile, err error) {

@@ -1,7 +1,7 @@
-// Package chunk reads flat Parquet columns into Arrow's buffers.
+// Package chunk reads flat Parquet columns into Arrow's layout, a block of rows at a time.
 //
-// Each function reads as many rows as levels has, and sets a row's level to 0 for NULL and 1 otherwise.
-// A nil column leaves the levels as they are, and gives zero values.
+// It decodes the plain and dictionary encodings itself: the library would look up every row's value,
+// where a scan wants a dictionary checked and tested once, and most rows of most columns never looked at.
 package chunk
 
 import (
@@ -14,110 +14,119 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
+
+	"github.com/pgweir/pgweir/sql/batch"
 )
+
+// BlockRows is the most rows that a Column is asked for at once.
+const BlockRows = 8 * batch.Rows
 
 // ErrShort says that a column has fewer values than its row group has rows.
 var ErrShort = errors.New("a column ends early")
 
-// Reader is a column of the physical type T.
-type Reader[T any] interface {
-	ReadBatch(count int64, values []T, definitions, repetitions []int16) (int64, int, error)
+// Column is one column of a row group.
+type Column interface {
+	// Ahead returns how many rows, at least one, the next Read or Skip may take. It spoils what was read before.
+	Ahead() (int, error)
+	Read(rows int) (batch.Coded, error)
+	Skip(rows int) error
+	Close()
 }
 
-// prepare sets the levels of a required column, which has none of its own.
-func prepare(column file.ColumnChunkReader, levels []int16) {
-	if column != nil && column.Descriptor().MaxDefinitionLevel() == 0 {
-		for i := range levels {
-			levels[i] = 1
-		}
-	}
+// Layout says how a column's physical values become Arrow's.
+type Layout struct {
+	Type arrow.DataType
+	// Convert checks values that lie end to end, and returns Arrow's buffer of them. It may change them in place.
+	// offsets is nil for values of a fixed size, and a Boolean is one byte. A nil Convert takes them as they are.
+	Convert func(offsets []int32, values []byte) ([]byte, error)
 }
 
-// Values returns a value for each row: the zero value for NULL.
-func Values[T any](column file.ColumnChunkReader, levels []int16) ([]T, error) {
-	values := make([]T, len(levels))
-	if column == nil {
-		return values, nil
-	}
-	prepare(column, levels)
-	rows, present, err := column.(Reader[T]).ReadBatch(int64(len(levels)), values, levels, nil)
-	if err == nil && int(rows) != len(levels) {
-		err = errors.Join(ErrShort, column.Err())
-	}
-	var null T
-	for row := len(levels) - 1; row >= present && err == nil; row-- {
-		if levels[row] == 0 {
-			values[row] = null
-		} else {
-			present--
-			values[row] = values[present]
+// array makes an array of n values without NULLs.
+func (l Layout) array(n int, offsets []int32, values []byte) (_ arrow.Array, err error) {
+	if l.Convert != nil {
+		if values, err = l.Convert(offsets, values); err != nil {
+			return nil, err
 		}
 	}
-	return values, err
-}
-
-// Fixed returns the buffer of a column whose values Arrow holds as Parquet does.
-func Fixed[T int32 | int64 | float32 | float64](column file.ColumnChunkReader, levels []int16) ([]byte, error) {
-	values, err := Values[T](column, levels)
-	return arrow.GetBytes(values), err
-}
-
-// Bits returns the buffer of a Boolean column.
-func Bits(column file.ColumnChunkReader, levels []int16) ([]byte, error) {
-	values, err := Values[bool](column, levels)
-	return pack(values, true), err
-}
-
-// Bytes returns a column of byte arrays, end to end. It reads a page at a time, so that each value is copied only once.
-// room has a place for each row.
-func Bytes(column file.ColumnChunkReader, levels []int16, room []parquet.ByteArray) (offsets []int32, all []byte, _ error) {
-	offsets = make([]int32, len(levels)+1)
-	prepare(column, levels)
-	for row := 0; row < len(levels) && column != nil; {
-		rows, present, err := column.(*file.ByteArrayColumnChunkReader).ReadBatchInPage(int64(len(levels)-row), room, levels[row:], nil)
-		if err != nil || rows == 0 {
-			return nil, nil, errors.Join(ErrShort, err, column.Err())
-		}
-		values, size := room[:present], 0
-		for _, value := range values {
-			size += len(value)
-		}
-		if len(all)+size >= 1<<31 {
-			return nil, nil, errors.New("a column has more than 2 GB in one batch of rows")
-		}
-		all = slices.Grow(all, size)
-		for end := row + int(rows); row < end; row++ {
-			if levels[row] != 0 {
-				all, values = append(all, values[0]...), values[1:]
-			}
-			offsets[row+1] = int32(len(all))
-		}
-	}
-	return offsets, all, nil
-}
-
-// Array makes an array of what was read. offsets is nil for values of a fixed size.
-func Array(t arrow.DataType, levels []int16, offsets []int32, values []byte) arrow.Array {
-	buffers, nulls := []*memory.Buffer{nil}, 0
-	for _, level := range levels {
-		nulls += 1 - int(level)
-	}
-	if nulls > 0 {
-		buffers[0] = memory.NewBufferBytes(pack(levels, 1))
-	}
+	buffers := []*memory.Buffer{nil}
 	if offsets != nil {
 		buffers = append(buffers, memory.NewBufferBytes(arrow.GetBytes(offsets)))
 	}
-	return array.MakeFromData(array.NewData(t, len(levels), append(buffers, memory.NewBufferBytes(values)), nil, nulls, 0))
+	if fixed, ok := l.Type.(arrow.FixedWidthDataType); ok != (offsets == nil) || ok && len(values) != (n*fixed.BitWidth()+7)/8 {
+		return nil, errors.New("its values are of another size than its type's")
+	}
+	return array.MakeFromData(array.NewData(l.Type, n, append(buffers, memory.NewBufferBytes(values)), nil, 0, 0)), nil
 }
 
-// pack returns a bitmap of whole words, with a bit for each item that equals set.
-func pack[T comparable](items []T, set T) []byte {
-	bits := make([]byte, (len(items)+63)/64*8)
-	for i, item := range items {
-		if item == set {
-			bitutil.SetBit(bits, i)
-		}
+// Bits is the Convert of a Boolean column.
+func Bits(_ []int32, values []byte) ([]byte, error) {
+	bits := make([]byte, (len(values)+7)/8)
+	for i, value := range values {
+		bitutil.SetBitTo(bits, i, value != 0)
 	}
-	return bits
+	return bits, nil
+}
+
+// Open starts to read a column that is neither nested nor repeated.
+func Open(group *file.RowGroupReader, index int, layout Layout) (Column, error) {
+	about, err := group.MetaData().ColumnChunk(index)
+	if err != nil {
+		return nil, err
+	}
+	// A chunk lists the encodings of its levels too.
+	e, column := parquet.Encodings, group.MetaData().Schema.Column(index)
+	known := []parquet.Encoding{e.Plain, e.PlainDict, e.RLEDict, e.RLE, e.BitPacked}
+	unusual := slices.ContainsFunc(about.Encodings(), func(used parquet.Encoding) bool { return !slices.Contains(known, used) })
+	optional := column.MaxDefinitionLevel() > 0
+	if unusual || column.PhysicalType() == parquet.Types.Boolean || optional && !slices.Contains(about.Encodings(), e.RLE) && slices.Contains(about.Encodings(), e.BitPacked) {
+		return openWithLibrary(group, index, layout)
+	}
+	c := &paged{layout: layout, optional: optional}
+	switch column.PhysicalType() {
+	case parquet.Types.ByteArray:
+	case parquet.Types.FixedLenByteArray:
+		c.width = column.TypeLength()
+	default:
+		c.width = column.PhysicalType().ByteSize()
+	}
+	c.pages, err = group.GetColumnPageReader(index)
+	return c, err
+}
+
+// Constant returns a column with the one value of an array, or its NULL, in every row.
+func Constant(value arrow.Array) Column {
+	return &constant{batch.Coded{Values: array.NewSlice(value, 0, int64(1-value.NullN())), Nulls: value.NullN() > 0}}
+}
+
+type constant struct{ batch.Coded }
+
+func (c *constant) Ahead() (int, error) { return BlockRows, nil }
+func (c *constant) Skip(int) error      { return nil }
+func (c *constant) Close()              {}
+
+func (c *constant) Read(rows int) (batch.Coded, error) {
+	if len(c.Codes) < rows {
+		c.Codes = slices.Repeat([]int32{int32(c.Values.Len() - 1)}, rows)
+	}
+	return batch.Coded{Values: c.Values, Codes: c.Codes[:rows], Nulls: c.Nulls}, nil
+}
+
+// sized returns n elements of any value, in room if they fit.
+func sized[T any](room []T, n int) []T { return slices.Grow(room[:0], max(n, 1))[:n] }
+
+// spread turns definition levels into codes: -1 for NULL, and for any other row the next of codes, or its number if that is nil.
+func spread[Level int16 | int32](out []int32, levels []Level, codes []int32) {
+	next := int32(0)
+	for i, level := range levels {
+		switch {
+		case level == 0:
+			out[i] = -1
+			continue
+		case codes == nil:
+			out[i] = next
+		default:
+			out[i] = codes[next]
+		}
+		next++
+	}
 }

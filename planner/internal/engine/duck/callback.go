@@ -6,12 +6,14 @@ void pgweirFree(void *);
 void pgweirScalar(void *, void *, void *);
 void pgweirBind(void *);
 void pgweirInit(void *);
+void pgweirInitThread(void *);
 void pgweirScan(void *, void *);
 */
 import "C"
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/cgo"
 	"strings"
 	"unsafe"
@@ -27,9 +29,14 @@ type Table struct {
 	// Types are those of the columns c1, c2….
 	Types []string
 	Rows  float64
-	// Start begins a scan. Each call of fill writes the next rows and returns their number, or 0 at the end.
-	Start func() (fill func(Chunk) (int, error), err error)
+	// Shared says that several threads may scan it at once.
+	Shared bool
+	// Start begins a scan, and returns what each thread calls to join it.
+	Start func() (join func() Fill, err error)
 }
+
+// Fill writes the next rows and returns their number, or 0 at the end.
+type Fill func(Chunk) (int, error)
 
 // RegisterScalar adds a function that takes any arguments, and sees NULLs.
 func (db *DB) RegisterScalar(name, resultType string, volatile bool, call ScalarFunc) error {
@@ -59,6 +66,7 @@ func (db *DB) RegisterTable(name string, find func(id int64) Table) error {
 	api.TableFunctionSetExtraInfo(f, box(find), C.pgweirFree)
 	api.TableFunctionSetBind(f, C.pgweirBind)
 	api.TableFunctionSetInit(f, C.pgweirInit)
+	api.TableFunctionSetLocalInit(f, C.pgweirInitThread)
 	api.TableFunctionSetFunction(f, C.pgweirScan)
 	if api.RegisterTableFunction(db.conn, f) != api.StateSuccess {
 		return &Error{"cannot register " + name}
@@ -141,20 +149,35 @@ func pgweirBind(p unsafe.Pointer) {
 func pgweirInit(p unsafe.Pointer) {
 	info := api.InitInfo{Ptr: p}
 	protect(info, api.InitSetError, func() error {
-		fill, err := unbox[Table](api.InitGetBindData(info)).Start()
+		table, threads := unbox[Table](api.InitGetBindData(info)), 1
+		if table.Shared {
+			threads = runtime.GOMAXPROCS(0)
+		}
+		join, err := table.Start()
 		if err == nil {
-			api.InitSetMaxThreads(info, 1)
-			api.InitSetInitData(info, box(fill), C.pgweirFree)
+			api.InitSetMaxThreads(info, api.IdxT(threads))
+			api.InitSetInitData(info, box(join), C.pgweirFree)
 		}
 		return err
 	})
+}
+
+// pgweirInitThread makes room for a thread's Fill, since it cannot see the scan to join it.
+//
+//export pgweirInitThread
+func pgweirInitThread(p unsafe.Pointer) {
+	api.InitSetInitData(api.InitInfo{Ptr: p}, box(new(Fill)), C.pgweirFree)
 }
 
 //export pgweirScan
 func pgweirScan(p, out unsafe.Pointer) {
 	info, chunk := api.FunctionInfo{Ptr: p}, api.DataChunk{Ptr: out}
 	protect(info, api.FunctionSetError, func() error {
-		n, err := unbox[func(Chunk) (int, error)](api.FunctionGetInitData(info))(Chunk{chunk})
+		fill := unbox[*Fill](api.FunctionGetLocalInitData(info))
+		if *fill == nil {
+			*fill = unbox[func() Fill](api.FunctionGetInitData(info))()
+		}
+		n, err := (*fill)(Chunk{chunk})
 		api.DataChunkSetSize(chunk, api.IdxT(n))
 		return err
 	})

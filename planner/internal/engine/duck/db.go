@@ -2,6 +2,9 @@
 // It knows nothing of plans or of PostgreSQL.
 package duck
 
+// #include <unistd.h>
+import "C"
+
 import (
 	"context"
 	"fmt"
@@ -91,14 +94,37 @@ func (db *DB) Query(ctx context.Context, sql string) (*Result, error) {
 	if db.abandoned != nil {
 		return nil, err
 	}
-	if err == nil && api.ExecutePreparedStreaming(r.statement, &r.result) != api.StateSuccess { // the only call that streams
-		err = &Error{api.ResultError(&r.result)}
+	if err == nil {
+		err = r.execute()
 	}
 	if err != nil {
 		r.Close()
 		return nil, err
 	}
 	return r, nil
+}
+
+// execute works until the first rows are ready. While only other threads have work it sleeps, where DuckDB would spin.
+func (r *Result) execute() error {
+	const napMicros = 50 // Go sleeps no less than a millisecond
+	var pending api.PendingResult
+	defer api.DestroyPending(&pending)
+	if api.PendingPreparedStreaming(r.statement, &pending) != api.StateSuccess { // the only call that streams
+		return &Error{api.PendingError(pending)}
+	}
+	for {
+		switch api.PendingExecuteTask(pending) {
+		case api.PendingStateError:
+			return &Error{api.PendingError(pending)}
+		case api.PendingStateNoTasksAvailable:
+			C.usleep(napMicros)
+		case api.PendingStateResultReady:
+			if api.ExecutePending(pending, &r.result) != api.StateSuccess {
+				return &Error{api.ResultError(&r.result)}
+			}
+			return nil
+		}
+	}
 }
 
 // prepare plans r's statement. Parts of DuckDB's planner ignore an interrupt, so soon after ctx ends

@@ -89,28 +89,62 @@ func (s *String) Bytes() []byte {
 	return unsafe.Slice(*(**byte)(unsafe.Pointer(&s.data)), s.size)
 }
 
-// PutStrings fills a vector with the parts of data between offsets. It copies data in one call,
-// as if it were a single string, and points each row into that copy.
-func (v Vector) PutStrings(offsets []int32, data []byte) error {
-	out := Slice[String](v)
-	first, last := offsets[0], offsets[len(out)] // a slice of a larger batch shares its data
-	var base uintptr
-	for i := range out {
-		value := data[offsets[i]:offsets[i+1]]
-		if len(value) <= inlineSize {
-			out[i] = String{size: uint32(len(value))}
-			copy(unsafe.Slice(&out[i].prefix[0], inlineSize), value)
+// PutPicked fills a vector with some of the strings that lie in data between offsets. A pick of -1 leaves its row empty.
+// The long ones are copied in one call, as if they were a single string, and each row points into that copy.
+func (v Vector) PutPicked(offsets []int32, data []byte, picks []int32, room *[]byte) error {
+	out := Slice[String](v)[:len(picks)]
+	// The long strings have size bytes in all, and lie between first and last.
+	size, first, last, someRow := 0, int32(len(data)), int32(0), -1
+	for i, pick := range picks {
+		if pick < 0 {
+			out[i] = String{}
 			continue
 		}
-		if base == 0 {
-			if !C.pgweir_assign_string(v.vector.Ptr, C.uint64_t(i), (*C.char)(unsafe.Pointer(&data[first])), C.uint64_t(last-first)) {
-				return ErrOutOfMemory
-			}
-			base = out[i].data
+		start, end := offsets[pick], offsets[pick+1]
+		if end-start <= inlineSize {
+			out[i].setShort(data[start:end])
+		} else {
+			size, first, last, someRow = size+int(end-start), min(first, start), max(last, end), i
 		}
-		out[i] = String{size: uint32(len(value)), prefix: [4]byte(value), data: base + uintptr(offsets[i]-first)}
+	}
+	if someRow < 0 {
+		return nil
+	}
+	copied, scattered := data[first:last], int(last-first) > 2*size
+	if scattered {
+		copied = (*room)[:0]
+		for _, pick := range picks {
+			if pick >= 0 && offsets[pick+1]-offsets[pick] > inlineSize {
+				copied = append(copied, data[offsets[pick]:offsets[pick+1]]...)
+			}
+		}
+		*room = copied
+	}
+	if !C.pgweir_assign_string(v.vector.Ptr, C.uint64_t(someRow), (*C.char)(unsafe.Pointer(&copied[0])), C.uint64_t(len(copied))) {
+		return ErrOutOfMemory
+	}
+	base, next := out[someRow].data, uintptr(0)
+	for i, pick := range picks {
+		if pick >= 0 && offsets[pick+1]-offsets[pick] > inlineSize {
+			value := data[offsets[pick]:offsets[pick+1]]
+			if !scattered {
+				next = uintptr(offsets[pick] - first)
+			}
+			out[i] = String{size: uint32(len(value)), prefix: [4]byte(value), data: base + next}
+			next += uintptr(len(value))
+		}
 	}
 	return nil
+}
+
+// setShort sets a value that lies within. DuckDB compares the unused bytes too, so they must be zero.
+func (s *String) setShort(value []byte) {
+	*s = String{size: uint32(len(value))}
+	if len(value) == 1 { // flags are common, and a call of copy takes longer than all the rest
+		s.prefix[0] = value[0]
+	} else {
+		copy(unsafe.Slice(&s.prefix[0], inlineSize), value)
+	}
 }
 
 // ListEntry is the layout of a list: a range of the vector's Elements.
@@ -129,7 +163,7 @@ func (v Vector) ResizeElements(n int) (Vector, error) {
 	return v.Elements(), nil
 }
 
-// PutFixed fills a vector with values of a fixed width, laid out as DuckDB lays them out.
-func (v Vector) PutFixed(data []byte) {
-	copy(unsafe.Slice((*byte)(api.VectorGetData(v.vector)), len(data)), data)
+// Bytes returns the memory of a vector whose values have a fixed width.
+func (v Vector) Bytes(width int) []byte {
+	return unsafe.Slice((*byte)(api.VectorGetData(v.vector)), v.Len*width)
 }

@@ -15,7 +15,22 @@ import (
 // operators would take NaN for a number. A result of more digits than a decimal has is ErrOverflow.
 func Decimal(op function.Role, left, right, result types.Type) Kernel {
 	scale, wide, _ := batch.Decimal(result)
+	leftScale, leftWide, _ := batch.Decimal(left)
+	rightScale, rightWide, _ := batch.Decimal(right)
+	general := anyDecimal(op, left, right, result)
+	if wide || leftWide || rightWide {
+		return general
+	}
+	return narrowDecimal(op, scale-leftScale, scale-rightScale, general)
+}
+
+func anyDecimal(op function.Role, left, right, result types.Type) Kernel {
+	scale, wide, _ := batch.Decimal(result)
 	nan, limit := batch.NaN128(), decimal128.GetScaleMultiplier(batch.Digits128)
+	most := limit
+	if !wide {
+		most = decimal128.FromI64(narrowLimit)
+	}
 	operand := func(t types.Type, v duck.Vector) func(row int) (decimal128.Num, bool) {
 		own, ownWide, _ := batch.Decimal(t)
 		var read func(row int) decimal128.Num
@@ -69,7 +84,7 @@ func Decimal(op function.Role, left, right, result types.Type) Kernel {
 			default:
 				n = a.Sub(b)
 			}
-			if !leftFits || !rightFits || !fits || a != nan && b != nan && !n.Abs().Less(limit) {
+			if !leftFits || !rightFits || !fits || a != nan && b != nan && !n.Abs().Less(most) {
 				return ErrOverflow
 			}
 			if wide {

@@ -118,6 +118,6 @@ func Set(args []types.Type, record types.Type, compile func() func([]types.Datum
 		if err != nil {
 			return err
 		}
-		return elements.PutStrings(records.offsets, records.data)
+		return records.put(elements)
 	})
 }

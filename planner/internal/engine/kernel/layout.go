@@ -6,8 +6,6 @@ import (
 	"errors"
 	"math"
 
-	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
 	"github.com/pgweir/pgweir/planner/internal/engine/duck"
@@ -120,7 +118,7 @@ func variable(decode func([]byte) (types.Datum, error), encode func([]byte, type
 			}); err != nil {
 				return err
 			}
-			return out.PutStrings(strings.offsets, strings.data)
+			return strings.put(out)
 		},
 	}
 }
@@ -141,6 +139,10 @@ func (s *stringBuffer) end() error {
 	}
 	s.offsets = append(s.offsets, int32(len(s.data)))
 	return nil
+}
+
+func (s *stringBuffer) put(out duck.Vector) error {
+	return out.PutPicked(s.offsets, s.data, batch.Numbers(out.Len), new([]byte))
 }
 
 // eachRow hands each value to store, and marks the NULLs.
@@ -203,42 +205,4 @@ func decimalLayout(scale int, wide bool) layout {
 		n, err := to(d)
 		return narrow(n), err
 	})
-}
-
-// Copy fills a vector from an Arrow column of the same type, by copying its buffers.
-func Copy(out duck.Vector, column arrow.Array) error {
-	if column.NullN() > 0 {
-		validity, err := out.WritableValidity()
-		if err != nil {
-			return err
-		}
-		for row := range out.Len {
-			if column.IsNull(row) {
-				validity.SetNull(row)
-			}
-		}
-	}
-	data := column.Data()
-	switch column := column.(type) {
-	case *array.String:
-		return out.PutStrings(column.ValueOffsets(), bytesOf(data, 2))
-	case *array.Binary:
-		return out.PutStrings(column.ValueOffsets(), bytesOf(data, 2))
-	case *array.Boolean:
-		values := duck.Slice[bool](out)
-		for row := range values {
-			values[row] = column.Value(row)
-		}
-	default:
-		width := column.DataType().(arrow.FixedWidthDataType).Bytes()
-		out.PutFixed(bytesOf(data, 1)[data.Offset()*width:][:out.Len*width])
-	}
-	return nil
-}
-
-func bytesOf(data arrow.ArrayData, buffer int) []byte {
-	if data.Buffers()[buffer] == nil {
-		return nil
-	}
-	return data.Buffers()[buffer].Bytes()
 }

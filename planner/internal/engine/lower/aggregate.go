@@ -81,6 +81,8 @@ func (a *arguments) filtered(e plan.Expr, call *plan.AggregateCall) plan.Expr {
 }
 
 func (l *lowerer) aggregate(n *plan.Aggregate) plan.Node {
+	defer func(above bool) { l.grouping = above }(l.grouping)
+	l.grouping = true
 	before := l.orderSeen
 	l.orderSeen = slices.ContainsFunc(n.Outputs, seesOrder)
 	args := l.argumentsOver(n.Input)

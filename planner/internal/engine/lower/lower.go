@@ -15,6 +15,7 @@ import (
 
 	"github.com/pgweir/pgweir/planner/internal/engine/kernel"
 	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -50,12 +51,24 @@ type Feed struct {
 	Read func(ctx context.Context, emit func(arrow.RecordBatch) error) error
 	// Repeatable says that several scans may be open, and give the same rows.
 	Repeatable bool
+	// Share, unless nil, stands for Read. It starts a scan that the engine's threads run themselves,
+	// each with a cursor from join. Work is the number of rows that they will look at.
+	Share func(ctx context.Context) (join func() Cursor)
+	Work  float64
+}
+
+// Cursor is one thread's share of a feed's rows.
+type Cursor interface {
+	// Next returns columns and which of their rows count, in order and valid until the next call, or io.EOF.
+	Next() (columns []batch.Coded, rows []int32, err error)
+	Close()
 }
 
 // Table is a leaf that the engine holds.
 type Table struct {
 	Name string
 	Cols []plan.Column
+	Rows int64
 }
 
 func (f *Feed) Columns() []plan.Column             { return f.Cols }
@@ -82,8 +95,11 @@ type lowerer struct {
 	ctes map[plan.CTEID][]plan.Column
 	// correlatedCTEs are the WITH queries that read an enclosing query.
 	correlatedCTEs map[plan.CTEID]bool
-	// hopeful is Compile's argument. summing says that an aggregate's arguments are being lowered.
-	hopeful, summing bool
+	hope           Hope
+	// summing says that an aggregate's arguments are being lowered.
+	summing bool
+	// grouping says that the rows being lowered are all computed before an aggregate above gives its first.
+	grouping bool
 	// orderSeen says that an aggregate above shows the order of the rows being lowered.
 	orderSeen bool
 }
@@ -92,9 +108,20 @@ type refusal struct{ err error }
 
 func refuse(format string, args ...any) { panic(refusal{sqlerr.Unsupported(format, args...)}) }
 
-// Compile lowers a plan whose leaves are Feeds and Tables. If hopeful, sums and their arguments use native
-// decimals even where their types allow more digits; the query may then end with kernel.ErrOverflow.
-func Compile(root plan.Node, scope eval.Scope, hopeful bool) (_ *Program, err error) {
+// Hope is how small sums and their arguments are taken to be, where their types allow more digits.
+// A query that hopes may end with kernel.ErrOverflow.
+type Hope int
+
+// HopeWide takes them to fit native decimals, and HopeNarrow takes the arguments to fit those of 64 bits,
+// and the whole numbers that an aggregate reads to be finite.
+const (
+	NoHope Hope = iota
+	HopeWide
+	HopeNarrow
+)
+
+// Compile lowers a plan whose leaves are Feeds and Tables.
+func Compile(root plan.Node, scope eval.Scope, hope Hope) (_ *Program, err error) {
 	defer func() {
 		r := recover()
 		if refused, ok := r.(refusal); ok {
@@ -104,7 +131,7 @@ func Compile(root plan.Node, scope eval.Scope, hopeful bool) (_ *Program, err er
 		}
 	}()
 	l := &lowerer{
-		scope: scope, dialect: dialect.DuckDB(), names: plan.NamerAfter(root), hopeful: hopeful,
+		scope: scope, dialect: dialect.DuckDB(), names: plan.NamerAfter(root), hope: hope,
 		held: map[plan.ColumnID]types.Type{}, ctes: map[plan.CTEID][]plan.Column{}, correlatedCTEs: map[plan.CTEID]bool{},
 	}
 	result := &plan.Project{Input: l.node(root)}

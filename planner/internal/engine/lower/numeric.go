@@ -51,6 +51,11 @@ func (l *lowerer) heldType(e plan.Expr) types.Type {
 		if t, ok := l.decimalResult(e); ok {
 			return t
 		}
+		if e.Func.Whole != nil && l.grouping && l.hope == HopeNarrow {
+			if first, ok := e.Args[0].(*plan.Const); ok && first.Value != nil && e.Func.Whole(first.Value) {
+				return digits{whole: 12}.asType()
+			}
+		}
 	}
 	return e.Type()
 }
@@ -113,8 +118,11 @@ func (l *lowerer) decimalResult(e *plan.Call) (types.Type, bool) {
 	case function.Add, function.Subtract:
 		result.whole++
 	}
-	const minHopefulWhole = 15
-	if room := batch.Digits128 - result.scale; l.hopeful && l.summing && room >= minHopefulWhole {
+	const minWide, minNarrow = 15, 10 // the fewest whole digits that are worth a hope
+	narrow := max(a.whole+a.scale, b.whole+b.scale) <= batch.Digits64
+	if room := batch.Digits64 - result.scale; l.summing && l.hope == HopeNarrow && narrow && room >= minNarrow {
+		result.whole = min(result.whole, room)
+	} else if room := batch.Digits128 - result.scale; l.summing && l.hope >= HopeWide && room >= minWide {
 		result.whole = min(result.whole, room)
 	}
 	_, fits := digitsOf(result.asType())

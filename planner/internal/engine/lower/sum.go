@@ -30,7 +30,7 @@ func (l *lowerer) sum(e *plan.AggregateCall, agg aggregator, arg plan.Expr) plan
 		return cast(agg.call("sum", e.T, arg), e.T)
 	case optimizer.IsInteger(t):
 		total = cast(agg.call("sum", t, arg), digits{whole: 19 + rowDigits}.asType())
-	case decimal && (d.whole+d.scale+rowDigits <= batch.Digits128 || l.hopeful && agg.over == nil):
+	case decimal && (d.whole+d.scale+rowDigits <= batch.Digits128 || l.hope >= HopeWide && agg.over == nil):
 		total = l.sumDecimals(agg, arg)
 	case t.OID == types.Numeric && !e.Distinct:
 		total = l.sumNumerics(agg, arg)
@@ -48,14 +48,17 @@ func (l *lowerer) sum(e *plan.AggregateCall, agg aggregator, arg plan.Expr) plan
 	}, total, agg.call("count", bigint(), arg))
 }
 
-// sumDecimals leaves NaN out of the sum, and finds it as the maximum.
+// sumDecimals finds NaN as the maximum, and leaves it out of a sum that it could overflow.
 func (l *lowerer) sumDecimals(agg aggregator, arg plan.Expr) plan.Expr {
 	t := arg.Type()
 	d, _ := digitsOf(t)
 	result := digits{min(d.whole+rowDigits, batch.Digits128-d.scale), d.scale}.asType()
 	wide := digits{batch.Digits128 - d.scale, d.scale}.asType()
 	nan := &plan.Const{Value: numeric.NaN(), T: t}
-	sum := agg.call("sum", wide, native("nullif($1, $2)", t, arg, nan))
+	sum := agg.call("sum", wide, arg)
+	if _, overflows, _ := batch.Decimal(t); overflows {
+		sum.Args[0] = native("nullif($1, $2)", t, arg, nan)
+	}
 	hasNaN := native("($1 = $2)", boolean(), agg.call("max", t, arg), nan)
 	checked := l.decimal(function.Add, sum, zero(), result)
 	return &plan.Case{Args: []plan.Expr{hasNaN, &plan.Const{Value: numeric.NaN(), T: result}, checked}, T: result}

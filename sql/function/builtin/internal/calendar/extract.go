@@ -3,6 +3,7 @@ package calendar
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
@@ -49,7 +50,7 @@ func registerExtract(t define.Table) {
 			return frame{c.Env.Format().Zone}.field(c, field, value)
 		},
 	} {
-		t.Func("extract(text,"+oid.Name()+")", extract.eval(oid, func(a amount) types.Datum { return a.exact }))
+		t.Func("extract(text,"+oid.Name()+")", extract.eval(oid, func(a amount) types.Datum { return a.exact })).Whole(isWholeField)
 		if oid != types.Date {
 			t.Func("date_part(text,"+oid.Name()+")", extract.eval(oid, roughly))
 		}
@@ -64,15 +65,24 @@ func registerExtract(t define.Table) {
 	})
 }
 
+func fieldNamed(name string) civil.Unit {
+	if field := civil.UnitNamed(name); field != civil.NoUnit {
+		return field
+	}
+	return extraFields[name]
+}
+
+func isWholeField(name types.Datum) bool {
+	fractional := []civil.Unit{civil.Seconds, civil.Milliseconds, fieldEpoch, fieldJulian}
+	return !slices.Contains(fractional, fieldNamed(strings.ToLower(name.(string))))
+}
+
 func roughly(a amount) types.Datum { return a.rough }
 
 func (extract extractor) eval(oid types.OID, pick func(amount) types.Datum) function.Eval {
 	return func(c *function.Call, args []types.Datum) (types.Datum, error) {
 		name := strings.ToLower(args[0].(string))
-		field := civil.UnitNamed(name)
-		if field == civil.NoUnit {
-			field = extraFields[name]
-		}
+		field := fieldNamed(name)
 		a, ok := extract(c, field, args[1])
 		switch {
 		case !ok:

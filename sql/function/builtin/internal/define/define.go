@@ -93,6 +93,11 @@ func (e Entry) IgnoresCollation() Entry {
 	return e.set(func(f *function.Function) { f.IgnoresCollation = true })
 }
 
+// Whole says for which first arguments the result is a small whole number.
+func (e Entry) Whole(test func(first types.Datum) bool) Entry {
+	return e.set(func(f *function.Function) { f.Whole = test })
+}
+
 func (e Entry) set(change func(*function.Function)) Entry {
 	for _, f := range e {
 		change(f)

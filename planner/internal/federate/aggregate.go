@@ -8,9 +8,24 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// splitAverages has a source that cannot divide as PostgreSQL does send sums and counts, which are divided here.
-// That is how PostgreSQL averages exact numbers. It returns nil unless the source then takes the whole aggregate.
-func (p *planner) splitAverages(n *plan.Aggregate) plan.Node {
+// placeAggregate places an aggregate that no source takes as it is. One may take it in parts, or a part of it.
+func (p *planner) placeAggregate(n *plan.Aggregate) plan.Node {
+	parts, results := p.splitAverages(n)
+	if len(parts.Outputs) > len(n.Outputs) {
+		if remote, _ := p.offer(parts); remote != nil { // it cannot divide as PostgreSQL does
+			return &plan.Project{Input: remote, Outputs: results}
+		}
+	}
+	placed := plan.MapInputs(n, p.place)
+	if early := p.aggregateEarly(parts.WithChildren(placed.Children()).(*plan.Aggregate)); early != nil {
+		return &plan.Project{Input: early, Outputs: results}
+	}
+	return placed
+}
+
+// splitAverages returns an aggregate with sums and counts for averages, and how its results give the original's.
+// That is how PostgreSQL averages exact numbers.
+func (p *planner) splitAverages(n *plan.Aggregate) (*plan.Aggregate, []plan.Output) {
 	parts := &plan.Aggregate{Input: n.Input, Keys: n.Keys, Sets: n.Sets}
 	results := plan.PassThrough(n.Columns())
 	for i, o := range n.Outputs {
@@ -34,12 +49,7 @@ func (p *planner) splitAverages(n *plan.Aggregate) plan.Node {
 			Args: []plan.Expr{part("sum", average.Func.Args[0]), part("count", types.Any)}, T: average.T,
 		}
 	}
-	if len(parts.Outputs) > len(n.Outputs) {
-		if remote, _ := p.offer(parts); remote != nil {
-			return &plan.Project{Input: remote, Outputs: results}
-		}
-	}
-	return nil
+	return parts, results
 }
 
 // overload picks the built-in function with these arguments.

@@ -1,0 +1,111 @@
+package planner
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/planner/internal/execute"
+	"github.com/pgweir/pgweir/planner/internal/federate"
+	"github.com/pgweir/pgweir/planner/internal/optimizer"
+	"github.com/pgweir/pgweir/sql/dialect"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
+)
+
+// notedTables notes what a statement's names meant.
+type notedTables struct {
+	catalog.Resolver
+	names  [][]string
+	tables []plan.Table
+}
+
+func (n *notedTables) Table(ctx context.Context, name []string) (plan.Table, error) {
+	table, err := n.Resolver.Table(ctx, name)
+	n.names, n.tables = append(n.names, slices.Clone(name)), append(n.tables, table)
+	return table, err
+}
+
+// lasting reports whether each name meant a table of a SQL source. Only those are the same object from one
+// statement to the next, until their source's metadata is read again.
+func (n *notedTables) lasting() bool {
+	return len(n.tables) > 0 && !slices.ContainsFunc(n.tables, func(table plan.Table) bool {
+		_, remote := table.(catalog.SQLTable)
+		return !remote || reflect.TypeOf(table).Kind() != reflect.Pointer
+	})
+}
+
+// Reusable reports whether Reuse could ever accept the statement.
+func (s *Statement) Reusable() bool { return s.noted != nil }
+
+// Reuse reports whether a statement from an earlier Analyze of the same session may run in s, which spares its analysis
+// and, if one source runs it whole, its planning. It may if its names mean the very same tables and the injected rules
+// still leave it alone. So DDL, the search path and grants count as they would in a new analysis.
+func (p *Planner) Reuse(ctx context.Context, s Session, stmt *Statement) bool {
+	if !stmt.Reusable() {
+		return false
+	}
+	for i, name := range stmt.noted.names {
+		if table, _ := s.Table(ctx, name); table != stmt.noted.tables[i] { // a new analysis reports any error
+			return false
+		}
+	}
+	root, _, err := once(ctx, s, p.config.Rules.Resolution, stmt.root)
+	if err == nil && root == stmt.root {
+		root, err = analysis{Planner: p}.finish(ctx, s, root)
+	}
+	stmt.reused = true
+	return err == nil && root == stmt.root
+}
+
+// generic is a statement as one source runs it for any arguments. The zero value says that there is no such form.
+type generic struct {
+	optimized plan.Node
+	source    catalog.SQLSource
+	dialect   *dialect.Dialect
+	query     dialect.Query
+}
+
+// planGeneric plans a statement without its arguments. A failure is left for the ordinary planning to report.
+func (x execution) planGeneric() (g *generic) {
+	var failure error
+	defer sqlerr.Recover(&failure, "planning")
+	g = &generic{}
+	o, root := &optimizer.Optimizer{Scope: x.scope, Functions: x.config.Functions}, x.statement.root
+	for _, rule := range o.Rules() {
+		if root, failure = rule.Apply(root); failure != nil {
+			return g
+		}
+	}
+	remote := federate.Whole(root, x.scope)
+	if remote == nil || o.FoldedStable || len(remote.Cols) == 0 {
+		return g
+	}
+	query, err := remote.Query()
+	if query.Repeats = true; err != nil {
+		return g
+	}
+	return &generic{optimized: root, source: remote.Source, dialect: remote.Source.Dialect(), query: query}
+}
+
+// startGeneric gives c the rows of a reused statement, and reports whether it has a generic form that did so.
+func (x execution) startGeneric(c *cursor, binary []bool) (bool, error) {
+	stmt := x.statement
+	if !stmt.reused || !x.pushdown() {
+		return false, nil
+	}
+	if stmt.generic == nil || stmt.generic.source != nil && stmt.generic.dialect != stmt.generic.source.Dialect() {
+		stmt.generic = x.planGeneric()
+	}
+	g := stmt.generic
+	if g.source == nil {
+		return false, nil
+	}
+	if root, _, err := once(x.scope.Context, x.session, x.config.Rules.Optimizer, g.optimized); err != nil || root != g.optimized {
+		return false, nil //nolint:nilerr // the ordinary planning runs the rule again
+	}
+	rows, err := execute.Direct(x.scope, x.session, g.source, g.query.WithArguments(x.args), binary)
+	c.rows = rows
+	return rows != nil || err != nil, err
+}
