@@ -46,7 +46,7 @@ demo: build
 	bin/gateway demo
 
 # These packages of connectors have one fuzz target each.
-FUZZED := internal/cell internal/jsonrow kafka/internal/avro
+FUZZED := internal/cell internal/jsonrow kafka/internal/avro files/internal/delimited
 
 # Tests that have a long form run it when PGWEIR_SOAK is set.
 # PGWEIR_SEED and PGWEIR_QUERIES choose the generated queries, of which there are then 100,000.

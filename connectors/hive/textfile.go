@@ -3,59 +3,28 @@ package hive
 import (
 	"bufio"
 	"bytes"
-	"compress/bzip2"
-	"compress/gzip"
-	"compress/zlib"
 	"context"
 	"fmt"
 	"io"
-	"math"
-	"path"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/klauspost/compress/zstd"
 
+	"github.com/pgweir/pgweir/connectors/internal/textfile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// decompress goes by the file's extension, as Hadoop does.
-func decompress(extension string, in io.Reader) (io.ReadCloser, error) {
-	switch extension {
-	case ".gz":
-		return gzip.NewReader(in)
-	case ".deflate":
-		return zlib.NewReader(in)
-	case ".bz2":
-		return io.NopCloser(bzip2.NewReader(in)), nil
-	case ".zst":
-		decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
-	case ".snappy", ".lz4", ".lzo", ".lzo_deflate":
-		return nil, sqlerr.Unsupported("a text file that is compressed as %s", extension)
-	}
-	return io.NopCloser(in), nil
-}
-
 func (f *textFormat) open(ctx context.Context, file dataFile, fields []tablefile.Field, ordinals []int, _ func([]plan.Bounds) bool) (batch.Reader, error) {
-	content, err := file.path.Open(ctx, file.version)
+	content, err := textfile.Open(ctx, file.path, file.version)
 	if err != nil {
 		return nil, err
 	}
 	r := &textReader{textFormat: f, ctx: ctx, path: file.path, content: content, fields: fields, ordinals: ordinals}
-	if r.plain, err = decompress(path.Ext(file.path.String()), io.NewSectionReader(content, 0, math.MaxInt64)); err != nil {
-		_ = content.Close() // it was only read
-		return nil, r.failure(err)
-	}
-	r.lines = bufio.NewScanner(r.plain)
+	r.lines = bufio.NewScanner(content)
 	r.lines.Buffer(make([]byte, 64<<10), types.MaxValueBytes)
 	r.lines.Split(scanLine)
 	columns := make([]types.Type, len(ordinals))
@@ -84,8 +53,7 @@ type textReader struct {
 	*textFormat
 	ctx      context.Context
 	path     storage.Path
-	content  storage.File
-	plain    io.ReadCloser
+	content  *textfile.File
 	lines    *bufio.Scanner
 	fields   []tablefile.Field
 	ordinals []int
@@ -96,17 +64,9 @@ type textReader struct {
 	held []string
 }
 
-func (r *textReader) Close() {
-	_, _ = r.plain.Close(), r.content.Close() // they were only read
-}
+func (r *textReader) Close() { r.content.Close() }
 
-func (r *textReader) failure(err error) error {
-	code := sqlerr.From(err).Code
-	if code == sqlerr.InternalError {
-		code = sqlerr.DataCorrupted
-	}
-	return sqlerr.New(code, "could not read %s: %v", r.path, err)
-}
+func (r *textReader) failure(err error) error { return textfile.Failure(r.path, err) }
 
 func (r *textReader) Next() (_ arrow.RecordBatch, err error) {
 	row, limit := make([]types.Datum, len(r.ordinals)), r.columns+1

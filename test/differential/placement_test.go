@@ -35,6 +35,7 @@ var placements = []placement{
 	{"delta", 2, deltaTables},
 	{"iceberg", 2, icebergTables},
 	{"kafka", 1, kafkaTopics},
+	{"csv", 1, csvFiles},
 	{"mysql", 2, mysqlTables},
 	{"sqlite", 2, sqliteTables},
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system"
+	"github.com/pgweir/pgweir/connectors/files"
 	"github.com/pgweir/pgweir/connectors/hive"
 	"github.com/pgweir/pgweir/connectors/iceberg"
 	"github.com/pgweir/pgweir/connectors/kafka"
@@ -62,7 +63,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	defer func() { err = errors.Join(err, state.Close()) }()
-	kinds, functions := []catalog.Type{postgres.Type(), mysql.Type(), sqlite.Type(), iceberg.Type(), hive.Type(), kafka.Type()}, builtin.Registry()
+	kinds, functions := []catalog.Type{postgres.Type(), mysql.Type(), sqlite.Type(), iceberg.Type(), hive.Type(), kafka.Type(), files.Type()}, builtin.Registry()
 	system.Register(functions)
 	hooks, err := p.install(chosen, o, c, kinds, functions)
 	if err != nil {

@@ -55,6 +55,13 @@ func appendNumber(out, text []byte, mark Shape) (_ []byte, ok bool) {
 		decimal, grouping = ",", "."
 	}
 	sign, text := cutAny(text, "-", "\u2212")
+	if sign == "" && bytes.Contains(text, []byte(decimal)) { // accountants write (7.25) and 7.25-, but (7) is a footnote
+		if last := len(text) - 1; text[0] == '(' && text[last] == ')' {
+			sign, text = "-", text[1:last]
+		} else if text[last] == '-' {
+			sign, text = "-", text[:last]
+		}
+	}
 	if sign != "" {
 		out = append(out, '-')
 	}

@@ -35,7 +35,11 @@ func (o *Object) Scan(text []byte) (rest []byte, _ error) {
 	} else if o.failure >= len(text) {
 		return nil, io.ErrUnexpectedEOF
 	}
-	return nil, sqlerr.New(sqlerr.InvalidTextRepresentation, "invalid JSON at %.20q", text[o.failure:])
+	invalid := sqlerr.New(sqlerr.InvalidTextRepresentation, "invalid JSON at %.20q", text[o.failure:])
+	if bytes.HasPrefix(text[o.failure:], []byte("NaN")) || bytes.HasPrefix(text[o.failure:], []byte("Infinity")) {
+		return nil, invalid.WithHint("JSON has no NaN and no Infinity. Write null, or a string.")
+	}
+	return nil, invalid
 }
 
 // ScanWhole is Scan for a text that holds nothing else.
