@@ -95,7 +95,9 @@ func (parquetFormat) open(ctx context.Context, t *table, f *dataFile, ordinals [
 		}
 		fields[ordinal], stored, r.columns = *own, append(stored, ordinal), append(r.columns, derive)
 	}
-	r.Reader = file.Batches(ctx, fields, stored, ignoring(unlike, wanted))
+	if r.Reader = file.Batches(ctx, fields, stored, ignoring(unlike, wanted)); len(stored) == len(ordinals) && len(unlike) == 0 {
+		return r.Reader, nil
+	}
 	return r, nil
 }
 

@@ -118,5 +118,8 @@ func (t *table) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []i
 		}
 	}
 	r.Reader, err = f.format.open(ctx, t, f, stored, wanted)
+	if whole, ok := r.Reader.(catalog.PartReader); ok && len(stored) == len(ordinals) {
+		return whole, err
+	}
 	return r, err
 }

@@ -20,11 +20,14 @@ const parallelReads = 8
 
 // scan reads a topic's partitions in parallel, and then the transaction's own records.
 type scan struct {
+	ctx        context.Context
+	spans      []cluster.Span
 	table      *table
 	filter     filter
 	ordinals   []int
 	avroSchema *avro.Schema
 
+	// stop and batches are nil until the first Next.
 	stop    context.CancelFunc
 	batches chan arrow.RecordBatch
 	// failure is set before batches is closed.
@@ -35,14 +38,14 @@ type scan struct {
 // source visits records.
 type source func(ctx context.Context, visit func(*cluster.Record) error) error
 
-func startScan(ctx context.Context, s *scan, spans []cluster.Span) *scan {
-	ctx, s.stop = context.WithCancel(ctx)
-	s.batches = make(chan arrow.RecordBatch)
+func (s *scan) start() {
+	ctx, stop := context.WithCancel(s.ctx)
+	s.stop, s.batches = stop, make(chan arrow.RecordBatch)
 	go func() {
 		defer close(s.batches)
 		readers, reading := errgroup.WithContext(ctx)
 		readers.SetLimit(parallelReads)
-		for _, span := range spans {
+		for _, span := range s.spans {
 			if reading.Err() == nil {
 				readers.Go(func() error { return s.read(reading, s.partition(span)) })
 			}
@@ -51,7 +54,6 @@ func startScan(ctx context.Context, s *scan, spans []cluster.Span) *scan {
 			s.failure = s.read(ctx, s.uncommitted)
 		}
 	}()
-	return s
 }
 
 func (s *scan) partition(span cluster.Span) source {
@@ -126,6 +128,9 @@ func (s *scan) undecodable(r *cluster.Record, fault error) error {
 }
 
 func (s *scan) Next() (arrow.RecordBatch, error) {
+	if s.batches == nil {
+		s.start()
+	}
 	rows, more := <-s.batches
 	if !more {
 		return nil, cmp.Or(s.failure, io.EOF)
@@ -138,6 +143,9 @@ func (s *scan) Next() (arrow.RecordBatch, error) {
 func (s *scan) Row() int64 { return s.rows }
 
 func (s *scan) Close() {
+	if s.batches == nil {
+		return
+	}
 	s.stop()
 	for range s.batches { // the readers end
 	}

@@ -87,7 +87,7 @@ func (t *table) ReadParts(ctx context.Context, _ *plan.DataFile, ordinals []int,
 	if err != nil {
 		return nil, err
 	}
-	return startScan(ctx, &scan{table: t, filter: filter{t.layout, wanted}, ordinals: ordinals, avroSchema: current}, spans), nil
+	return &scan{ctx: ctx, spans: spans, table: t, filter: filter{t.layout, wanted}, ordinals: ordinals, avroSchema: current}, nil
 }
 
 func (t *table) Explain(wanted func([]plan.Bounds) bool) []string {

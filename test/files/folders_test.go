@@ -48,8 +48,8 @@ func checkFolders(f *folder, put func(name, content string)) {
 	}
 	f.Expect("SELECT string_agg(table_schema || '.' || table_name, ' ' ORDER BY table_schema, table_name) FROM information_schema.tables WHERE table_schema IN ('public', 'crm', 'sales', 'events')",
 		"crm.people crm.places public.crm public.events public.sales public.table")
-	f.shows("sales", "id bigint, price numeric, note text, day date, region text\n1|1.50|NULL|2024-01-01|a/b\n2|2.5|new|2024-01-02|NULL")
-	f.shows("events", "id bigint, n numeric, s text, year bigint\n1|1.5|NULL|2023\n2|NULL|NULL|2023\n5000000000|0.125|x|2024")
+	f.shows("sales ORDER BY 1", "id bigint, price numeric, note text, day date, region text\n1|1.50|NULL|2024-01-01|a/b\n2|2.5|new|2024-01-02|NULL")
+	f.shows("events ORDER BY 1", "id bigint, n numeric, s text, year bigint\n1|1.5|NULL|2023\n2|NULL|NULL|2023\n5000000000|0.125|x|2024")
 	f.Expect("SELECT name, tags ->> 0, city FROM crm.people, f.crm.places", "Ann|a|Oslo, Norway")
 	for query, want := range map[string]string{"sales WHERE day > '2024-01-01'": "2", "sales WHERE region IS NOT NULL": "1", "events WHERE year = 2023 AND id > 1": "2"} {
 		f.Expect("SELECT id FROM "+query, want)
@@ -61,7 +61,7 @@ func checkFolders(f *folder, put func(name, content string)) {
 	f.Fails(`TABLE "table"`, "0A000", "_delta_log")
 	f.Expect("CREATE TABLE some_people () WITH (location = 'crm', pattern = '*.jsonl'); SELECT name FROM some_people", "Ann")
 	f.Expect("CREATE TABLE notes () WITH (location = 'notes.txt', format = csv); TABLE notes", "1")
-	f.Expect("CREATE TABLE typed (id text, n float8, year int2) WITH (location = 'events'); SELECT * FROM typed WHERE id >= '2'", "2|NULL|2023\n5000000000|0.125|2024")
+	f.Expect("CREATE TABLE typed (id text, n float8, year int2) WITH (location = 'events'); SELECT * FROM typed WHERE id >= '2' ORDER BY 1", "2|NULL|2023\n5000000000|0.125|2024")
 
 	put("sales/day=2024-01-01/region=a%2Fb/1.csv", "id,price\n1,1.50\n3,free\n")
 	f.Expect("SELECT price FROM sales WHERE id = 3", "free")

@@ -50,7 +50,7 @@ func (f *folder) whole(table string) string {
 		return err.Error()
 	}
 	var columns []string
-	for line := range strings.SplitSeq(f.Exec("DESCRIBE "+table), "\n") {
+	for line := range strings.SplitSeq(f.Exec("DESCRIBE "+strings.TrimSuffix(table, " ORDER BY 1")), "\n") {
 		parts := strings.Split(line+"|", "|")
 		columns = append(columns, parts[0]+" "+parts[1])
 	}
