@@ -94,7 +94,7 @@ func (c *connection) setUp(ctx context.Context) error {
 	// A client that is slow to take rows, or holds a cursor, keeps the server waiting to write.
 	_, err = c.conn().Exec(ctx, "SET sql_mode = '"+mode+"'", fmt.Sprintf(`SET NAMES utf8mb4 COLLATE %s, time_zone = '+00:00', lc_messages = 'en_US',
 		autocommit = 1, completion_type = 0, sql_auto_is_null = 0, sql_safe_updates = 0, sql_big_selects = 1, sql_select_limit = 18446744073709551615,
-		max_sort_length = %d, sort_buffer_size = GREATEST(@@sort_buffer_size, 2097152), net_write_timeout = 86400%s`,
+		max_sort_length = %d, sort_buffer_size = CAST(GREATEST(@@sort_buffer_size, 2097152) AS UNSIGNED), net_write_timeout = 86400%s`,
 		kind.Collation(), 4*dialect.MySQLSortedLength+8, further))
 	c.id, _ = strconv.ParseUint(facts[0][1], 10, 64)
 	if known := c.source.server.Load(); known == nil || known.MySQLServer != kind {

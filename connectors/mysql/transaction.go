@@ -20,17 +20,10 @@ type transaction struct {
 	*sqldb.Transaction
 	source *source
 	// own reads metadata on this connection, since the pool may have no other.
-	own ownView
+	own sqldb.View
 	// made are the statements that drop what the transaction has created.
 	made []string
 }
-
-type ownView struct {
-	*sqlsource.Metadata
-	inspector
-}
-
-func (ownView) Close() {}
 
 func beginWriteSQL() []string {
 	return []string{"SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION READ WRITE"}
@@ -49,8 +42,7 @@ func (s *source) BeginWrite(ctx context.Context) (_ catalog.SQLTransaction, err 
 	}); err != nil {
 		return nil, err
 	}
-	t.own.inspector = s.inspector(t.ReadAll)
-	t.own.Metadata = s.Through(t.own.inspector)
+	t.own = sqldb.NewView(s.Metadata, s.inspector(t.ReadAll))
 	return t, nil
 }
 
@@ -67,7 +59,7 @@ func (t *transaction) Define(ctx context.Context, work catalog.Work, statement d
 	case *ddl.CreateTable:
 		return 0, t.create(ctx, statement, ddl.Table)
 	case *ddl.CreateSchema:
-		if names, err := t.own.ReadNamespaces(ctx); err != nil || s.IfNotExists && slices.Contains(names, s.Name.Namespace) {
+		if names, err := t.own.Namespaces(ctx); err != nil || s.IfNotExists && slices.Contains(names, s.Name.Namespace) {
 			return 0, err
 		}
 		return 0, t.create(ctx, &ddl.CreateSchema{Target: s.Target}, ddl.Schema)
@@ -119,12 +111,12 @@ func (s *source) runApart(ctx context.Context, statements []string) error {
 
 // checkDrop fails before anything is dropped. MySQL would drop a schema with all that is in it.
 func (t *transaction) checkDrop(ctx context.Context, drop *ddl.Drop) error {
-	namespaces, err := t.own.ReadNamespaces(ctx)
+	namespaces, err := t.own.Namespaces(ctx)
 	if err != nil {
 		return err
 	}
 	for _, name := range drop.Names {
-		tables, err := t.own.ReadTables(ctx, name.Namespace)
+		tables, err := t.own.Tables(ctx, name.Namespace)
 		switch {
 		case err != nil:
 			return err

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -18,16 +17,9 @@ type transaction struct {
 	*sqldb.Transaction
 	source *source
 	// own is the metadata as this transaction sees it. Once it has written much, no other connection can read any.
-	own     ownView
+	own     sqldb.View
 	defined bool
 }
-
-type ownView struct {
-	*sqlsource.Metadata
-	inspector
-}
-
-func (ownView) Close() {}
 
 func (s *source) BeginWrite(ctx context.Context) (_ catalog.SQLTransaction, err error) {
 	select {
@@ -44,8 +36,7 @@ func (s *source) BeginWrite(ctx context.Context) (_ catalog.SQLTransaction, err 
 		<-s.writer
 		return nil, err
 	}
-	t.own.inspector = inspector{s.name, t.ReadAll}
-	t.own.Metadata = s.Through(t.own.inspector)
+	t.own = sqldb.NewView(s.Metadata, inspector{s.name, t.ReadAll})
 	return t, nil
 }
 

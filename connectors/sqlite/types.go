@@ -39,7 +39,7 @@ func (s storedColumn) describe() plan.TableColumn {
 	case t.OID == types.Numeric:
 		c.Forms.Store = fmt.Sprintf("pgweir_numeric($1, %d)", t.Mod)
 		return c
-	case s.enforced && !(s.collated && t.OID == types.Text):
+	case s.enforced && (!s.collated || t.OID != types.Text):
 		return c
 	}
 	c.Forms.Exact = fmt.Sprintf("iif(%s, $1, pgweir_read($1, %d, '%s'))", wellFormed[t.OID], t.OID, sqldb.Label(s.table, s.name))

@@ -34,11 +34,11 @@ func MySQL(server MySQLServer) *Dialect {
 	d := &Dialect{
 		name: function.MySQL,
 		features: []feature{
-			filters, joins, projections, conditionals, aggregates, sorting, limits, plainSubqueries,
+			filters, joins, projections, conditionals, aggregates, sorting, limits,
 			writes, definitions, defaultValues, targetsInJoins,
 		},
 		computes: oneOf(types.Bool, types.Int2, types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric, types.Text,
-			types.Varchar, types.Bpchar, types.Bytea, types.Date, types.Time, types.Timestamp, types.Timestamptz),
+			types.Varchar, types.Bpchar, types.Bytea, types.Date, types.Timestamp, types.Timestamptz),
 		sorts: mysqlSorts,
 		// It tells 0 from -0.
 		groups:   func(t types.Type) bool { return mysqlSorts(t) && !oneOf(types.Float4, types.Float8)(t) },
@@ -51,8 +51,10 @@ func MySQL(server MySQLServer) *Dialect {
 			drops: []ddl.Kind{ddl.Table, ddl.View, ddl.Schema}, truncate: "TRUNCATE TABLE",
 		},
 	}
-	if server.MariaDB {
-		d.features = append(d.features, insertReturning, deleteReturning, simultaneousSets)
+	if server.MariaDB { // MySQL 9.6 loses rows at an IN list of times, and at some subqueries beside an outer join
+		common := d.computes
+		d.computes = func(t types.Type) bool { return common(t) || t.OID == types.Time }
+		d.features = append(d.features, plainSubqueries, insertReturning, deleteReturning, simultaneousSets)
 	}
 	return d
 }

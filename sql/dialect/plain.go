@@ -153,7 +153,7 @@ func (w plainDefiner) change(change ddl.Change) string {
 	switch c := change.(type) {
 	case *ddl.AddColumn:
 		// MySQL would fill such a column with zeros where PostgreSQL fails.
-		w.only(c.Column.Numbering == "" && (!c.Column.NotNull || c.Column.Default != nil), "a new column that is NOT NULL and has no default")
+		w.only(c.Numbering == "" && (!c.NotNull || c.Default != nil), "a new column that is NOT NULL and has no default")
 		return "ADD COLUMN " + w.column(c.Column, false)
 	case *ddl.DropColumn:
 		return "DROP COLUMN " + w.quote(c.Column)

@@ -23,9 +23,11 @@ func TestCancelStopsTheSource(t *testing.T) {
 	const slow = "SET LOCAL statement_timeout = 200; SELECT sum(n) FROM endless"
 	f.ExpectError(slow, "57014")
 	f.awaitIdleSource()
-	f.Expect("BEGIN; DECLARE unfinished CURSOR FOR SELECT n >= 0 FROM endless; FETCH 1 FROM unfinished", "t")
-	f.Exec("COMMIT")
-	f.awaitIdleSource()
+	if !f.server.IsMySQL { // whose hash join would take minutes over the first row
+		f.Expect("BEGIN; DECLARE unfinished CURSOR FOR SELECT n >= 0 FROM endless; FETCH 1 FROM unfinished", "t")
+		f.Exec("COMMIT")
+		f.awaitIdleSource()
+	}
 
 	f.Exec("BEGIN; INSERT INTO ten VALUES (10); SAVEPOINT s")
 	f.ExpectError(slow, "57014")
@@ -36,6 +38,9 @@ func TestCancelStopsTheSource(t *testing.T) {
 
 func TestLostServer(t *testing.T) {
 	server, g := harness.StartMariaDB(t), harness.StartGateway(t, harness.GatewayOptions{})
+	if server.IsMySQL {
+		t.Skip("MySQL's hash join would take minutes over the first row")
+	}
 	g.Mount(t, "my", "mysql", server.URL(server.NewDatabase(t, endless+"FLUSH LOGS")))
 	conn := g.Connect(t, "my")
 	conn.Exec("SELECT FROM ten")

@@ -42,6 +42,9 @@ func (f fixture) bothWays(check func()) {
 func (f fixture) pushed(query, want string) {
 	f.t.Helper()
 	f.bothWays(func() { f.Expect(query, want) })
+	if f.server.IsMySQL && (strings.Contains(query, "(SELECT") || strings.Contains(query, " tm ")) {
+		return // it is sent no subqueries and no times
+	}
 	if explained := f.Exec("EXPLAIN ANALYZE " + query); !harness.FetchedOnly(explained, want) {
 		f.t.Errorf("%s is not computed by the source:\n%s", query, explained)
 	}

@@ -52,7 +52,7 @@ CREATE TEMP TABLE changes AS SELECT n AS id, 'n' || n AS name, n * 1.111 AS pric
 UPDATE item SET price = c.price FROM changes c WHERE c.id = item.id
 UPDATE keyless SET name = item.name || '?' FROM item WHERE item.id = keyless.id AND item.qty > 2
 DELETE FROM keyless USING changes c WHERE c.id = keyless.id AND c.name <> 'n2'
-DELETE FROM keyless WHERE NOT EXISTS (SELECT FROM item WHERE item.id = keyless.id AND ok)
+DELETE FROM keyless WHERE NOT EXISTS (SELECT FROM item WHERE item.id = keyless.id AND ok) -- not mysql
 INSERT INTO keyless SELECT id + 1, name FROM keyless
 INSERT INTO keyless SELECT id, reverse(name) FROM keyless, generate_series(1, 2)
 SELECT * FROM keyless ORDER BY 1, 2

@@ -8,8 +8,26 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/ddl"
 )
+
+// Inspector reads metadata on some connection.
+type Inspector interface {
+	sqlsource.MetadataReader
+	catalog.Describer
+}
+
+// View is a catalog as a transaction's own connection sees it.
+type View struct {
+	*sqlsource.Metadata
+	catalog.Describer
+}
+
+// NewView returns a View with a cache of its own.
+func NewView(shared *sqlsource.Metadata, own Inspector) View { return View{shared.Through(own), own} }
+
+func (View) Close() {}
 
 // Reader runs a query of the connector's own, as Conn.ReadAll does.
 type Reader func(ctx context.Context, sql string, args ...string) ([][]string, error)
