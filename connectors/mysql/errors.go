@@ -52,7 +52,7 @@ func failWhere(cond, value, label string) string {
 	return "IF(EXP(SIGN(LENGTH('unreadable " + label + "')) * 1000 * (" + cond + ")), " + value + ", NULL)"
 }
 
-var raised = regexp.MustCompile(`^DOUBLE value is out of range in 'exp\(+sign\(\w*length\(\w*'(?:(division by zero)|unreadable (\w+) ([^']*))`)
+var raised = regexp.MustCompile(`^DOUBLE value is out of range in 'exp\([^']*'(?:(division by zero)|unreadable (\w+) ([^']*))`)
 
 func (s *source) Translate(err error) error {
 	remote, ok := errors.AsType[*mysql.MySQLError](err)

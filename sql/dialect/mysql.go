@@ -55,6 +55,10 @@ func MySQL(server MySQLServer) *Dialect {
 		common := d.computes
 		d.computes = func(t types.Type) bool { return common(t) || t.OID == types.Time }
 		d.features = append(d.features, plainSubqueries, insertReturning, deleteReturning, simultaneousSets)
+	} else { // it may round the last microsecond of a day up to the next
+		d.lacks = func(f *function.Function) bool {
+			return f.Kind == function.Cast && f.Args[0] == types.Timestamp && f.Result == types.Date
+		}
 	}
 	return d
 }
