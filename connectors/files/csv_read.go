@@ -77,7 +77,7 @@ func (csvFormat) open(ctx context.Context, t *table, f *dataFile, ordinals []int
 	columns := make([]csvColumn, len(ordinals))
 	for i, ordinal := range ordinals {
 		c, typ := &columns[i], t.columns[ordinal].typ
-		if c.place, c.isText = places[ordinal], typ.OID.Category() == types.CategoryString; c.place >= 0 {
+		if c.place, c.isText = places[ordinal], typ.OID.Category() == types.CategoryString || typ.OID == types.Char; c.place >= 0 {
 			orders := cmp.Or(only(p.csv.shapes[c.place]&t.orders), only(p.orders), t.sampledOrders)
 			c.Reader = cell.NewReader(cell.Column{Type: typ, Inferred: t.inferred, Style: p.csv.marks[c.place] | orders})
 		}

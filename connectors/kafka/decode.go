@@ -43,7 +43,7 @@ func newDecoder(t *table, ordinals []int, current *avro.Schema) *decoder {
 		table: t, ordinals: ordinals, fields: jsonrow.NewDecoder(t.fields, 0),
 		values: make([][]byte, len(t.columns)), row: make([][]byte, len(ordinals)),
 	}
-	checksAll := t.settings.strict || slices.Contains(ordinals, t.ordinals[errorPart])
+	checksAll := t.strict || slices.Contains(ordinals, t.ordinals[errorPart])
 	for ordinal, p := range t.parts {
 		if p != errorPart && (checksAll && p != headersPart || slices.Contains(ordinals, ordinal)) {
 			d.needed, d.parses = append(d.needed, ordinal), d.parses || p >= firstField

@@ -109,7 +109,7 @@ func (s *scan) read(ctx context.Context, records source) (err error) {
 		row, err := decoder.decode(ctx, r)
 		if err != nil {
 			return err
-		} else if decoder.fault != nil && s.table.settings.strict && s.filter.wantsRecord(r) {
+		} else if decoder.fault != nil && s.table.strict && s.filter.wantsRecord(r) {
 			return cmp.Or(flush(), s.undecodable(r, decoder.fault))
 		} else if err := builder.AppendWire(row); err != nil || !builder.Full() {
 			return err

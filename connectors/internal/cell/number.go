@@ -3,6 +3,8 @@ package cell
 import (
 	"bytes"
 	"math"
+
+	"github.com/pgweir/pgweir/sql/types/numeric"
 )
 
 func isDigit(c byte) bool { return c-'0' < 10 }
@@ -37,6 +39,27 @@ func readInteger(text []byte) (int64, bool) {
 		return int64(-n), n <= limit
 	}
 	return int64(n), n <= limit
+}
+
+// readShortDecimal reads one such as -12.50 whose digits fit in 64 bits, without a copy of the text.
+func readShortDecimal(text []byte) (_ numeric.Value, ok bool) {
+	sign, text := cutAny(text, "-")
+	whole, text := digits(text)
+	_, text = cutAny(text, ".")
+	fraction, text := digits(text)
+	if len(text) > 0 || len(whole) == 0 || len(whole)+len(fraction) > 18 {
+		return numeric.Value{}, false
+	}
+	var n int64
+	for _, run := range [...][]byte{whole, fraction} {
+		for _, c := range run {
+			n = n*10 + int64(c-'0')
+		}
+	}
+	if sign != "" {
+		n = -n
+	}
+	return numeric.FromScaled(n, len(fraction)), true
 }
 
 func cutAny(text []byte, prefixes ...string) (prefix string, rest []byte) {

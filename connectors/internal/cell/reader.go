@@ -143,6 +143,12 @@ func (r *Reader) readNumber(text []byte) ([]byte, error) {
 			return r.otherwise(number)
 		}
 	}
+	if r.Type.OID == types.Numeric && r.Type.Mod == types.NoMod {
+		if value, short := readShortDecimal(number); short {
+			r.out = value.AppendBinary(r.out[:0])
+			return r.out, nil
+		}
+	}
 	return r.parse(number)
 }
 
@@ -170,10 +176,12 @@ func (r *Reader) spell(text []byte) (number []byte, _ error) {
 func (r *Reader) readMoment(text []byte) ([]byte, error) {
 	text = bytes.TrimSpace(text)
 	m, need := readMoment(text), Instant
-	if r.Type.OID == types.Date {
+	switch r.Type.OID {
+	case types.Date:
 		need = Date
-	} else if r.Type.OID == types.Timestamp {
+	case types.Timestamp:
 		need = Timestamp
+	default:
 	}
 	orders := m.orders & r.Style
 	if orders == 0 || m.shape()&need == 0 || r.Type.Mod != types.NoMod {
