@@ -59,7 +59,7 @@ func SetOf(members []int64) *Numbers {
 		width := bits.Len(uint(bitsPerMember * len(members)))
 		s.factor, s.shift, size = golden, uint(64-width), 1<<width
 	}
-	s.members = make([]uint64, (size+1)/64+1)
+	s.members = make([]uint64, size/64+1)
 	for _, n := range members {
 		bit := uint64(n-s.low) * s.factor >> s.shift
 		s.members[bit/64] |= 1 << (bit % 64)
@@ -95,30 +95,39 @@ func (s *Numbers) keep(out, rows, picks []int32, values arrow.Array) int {
 	return keep(s, out, rows, picks, batch.Fixed[int64](values))
 }
 
-// keep has no branch that depends on a value, which the processor could not foresee. A pick of NULL is out of range.
+// keep has loops without a branch that depends on a value, which the processor could not foresee. A pick of NULL is out of range.
 func keep[T int16 | int32 | int64](s *Numbers, out, rows, picks []int32, values []T) (kept int) {
 	low, span, members := s.low, uint64(s.high-s.low), s.members
-	rows = rows[:len(picks)]
-	if members == nil {
+	rows, out = rows[:len(picks)], out[:len(picks)]
+	switch {
+	case members == nil:
 		for i, pick := range picks {
-			if uint(pick) < uint(len(values)) {
+			if at := int(pick); uint(at) < uint(len(values)) {
 				out[kept] = rows[i]
-				kept += oneIf(uint64(int64(values[pick])-low) <= span)
+				kept += oneIf(uint64(int64(values[at])-low) <= span)
 			}
 		}
-		return kept
-	}
-	// A value out of range takes the bit after the last member's, which in an exact set is clear.
-	beyond, factor, shift := max(span+1, span), s.factor, s.shift&63
-	for i, pick := range picks {
-		if uint(pick) < uint(len(values)) {
-			bit := min(uint64(int64(values[pick])-low), beyond) * factor >> shift
-			out[kept] = rows[i]
-			kept += int(members[bit/64] >> (bit % 64) & 1)
+	case s.factor == 1:
+		for i, pick := range picks {
+			if at := int(pick); uint(at) < uint(len(values)) {
+				distance := uint64(int64(values[at]) - low)
+				within := oneIf(distance <= span)
+				out[kept] = rows[i]
+				kept += within & oneIf(has(members, distance&uint64(-within)))
+			}
+		}
+	default:
+		for i, pick := range picks {
+			if at := int(pick); uint(at) < uint(len(values)) {
+				out[kept] = rows[i]
+				kept += oneIf(has(members, uint64(int64(values[at])-low)*s.factor>>(s.shift&63)))
+			}
 		}
 	}
 	return kept
 }
+
+func has(members []uint64, bit uint64) bool { return members[bit/64]&(1<<(bit%64)) != 0 }
 
 func oneIf(truth bool) int {
 	if truth {

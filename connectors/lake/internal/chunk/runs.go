@@ -81,27 +81,3 @@ func (r *runs) read(out []int32, limit int) error {
 	}
 	return nil
 }
-
-// unpack reads numbers of width bits from a bit of data on, and returns the largest.
-func unpack(out []int32, data []byte, bit, width uint) (largest uint32) {
-	// A word read at any bit has 57 good ones, which hold four narrow numbers, or two wider ones.
-	const wordBits = 57
-	mask := uint32(1<<width - 1)
-	for ; 4*width <= wordBits && len(out) >= 4 && int(bit>>3)+8 <= len(data); out, bit = out[4:], bit+4*width {
-		word := binary.LittleEndian.Uint64(data[bit>>3:]) >> (bit & 7)
-		a, b, c, d := uint32(word)&mask, uint32(word>>(width&63))&mask, uint32(word>>(2*width&63))&mask, uint32(word>>(3*width&63))&mask
-		out[0], out[1], out[2], out[3], largest = int32(a), int32(b), int32(c), int32(d), max(largest, max(a, b), max(c, d))
-	}
-	for ; 2*width <= wordBits && len(out) >= 2 && int(bit>>3)+8 <= len(data); out, bit = out[2:], bit+2*width {
-		word := binary.LittleEndian.Uint64(data[bit>>3:]) >> (bit & 7)
-		a, b := uint32(word)&mask, uint32(word>>(width&63))&mask
-		out[0], out[1], largest = int32(a), int32(b), max(largest, a, b)
-	}
-	for i := range out {
-		var word [8]byte
-		copy(word[:], data[bit>>3:])
-		n := uint32(binary.LittleEndian.Uint64(word[:])>>(bit&7)) & mask
-		out[i], largest, bit = int32(n), max(largest, n), bit+width
-	}
-	return largest
-}

@@ -106,18 +106,21 @@ func (db *DB) Query(ctx context.Context, sql string) (*Result, error) {
 
 // execute works until the first rows are ready. While only other threads have work it sleeps, where DuckDB would spin.
 func (r *Result) execute() error {
-	const napMicros = 50 // Go sleeps no less than a millisecond
+	const shortest, longest = 20, 1000 // microseconds; Go itself sleeps no less than a millisecond
 	var pending api.PendingResult
 	defer api.DestroyPending(&pending)
 	if api.PendingPreparedStreaming(r.statement, &pending) != api.StateSuccess { // the only call that streams
 		return &Error{api.PendingError(pending)}
 	}
-	for {
+	for nap := C.useconds_t(shortest); ; {
 		switch api.PendingExecuteTask(pending) {
 		case api.PendingStateError:
 			return &Error{api.PendingError(pending)}
 		case api.PendingStateNoTasksAvailable:
-			C.usleep(napMicros)
+			C.usleep(nap)
+			nap = min(nap+nap/2, longest)
+		case api.PendingStateResultNotReady:
+			nap = shortest
 		case api.PendingStateResultReady:
 			if api.ExecutePending(pending, &r.result) != api.StateSuccess {
 				return &Error{api.ResultError(&r.result)}
