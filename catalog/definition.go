@@ -31,6 +31,8 @@ type Definition struct {
 	Type    string
 	Options Options
 	Origin  Origin
+	// locked says why the stored options could not be unsealed.
+	locked error
 }
 
 // OptionError is a fault in one key of a definition: an option, or "type".
@@ -64,6 +66,8 @@ func checkName(name string) error {
 func (m *Manager) typeOf(d Definition) (Type, error) {
 	if d.Origin == Builtin {
 		return m.builtin, nil
+	} else if d.locked != nil {
+		return Type{}, d.locked
 	}
 	kind, ok := m.types[d.Type]
 	if !ok {
@@ -98,8 +102,12 @@ func (m *Manager) load(d Definition) (Plugin, error) {
 	if err != nil {
 		return nil, err
 	}
+	given, err := d.expanded()
+	if err != nil {
+		return nil, err
+	}
 	plugin := kind.New()
-	if err := plugin.Initialize(d.Name, maps.Clone(d.Options)); err != nil {
+	if err := plugin.Initialize(d.Name, maps.Clone(given.Options)); err != nil {
 		failure := *sqlerr.From(m.redact(d, err))
 		if failure.Code == sqlerr.InternalError {
 			failure.Code = sqlerr.InvalidParameterValue

@@ -81,7 +81,9 @@ func NewManager(config ManagerConfig) (*Manager, error) {
 		m.types[kind.Name] = kind
 	}
 	for _, d := range append(stored, Definition{Name: BuiltinName, ID: BuiltinName, Type: config.Builtin.Name, Origin: Builtin}) {
-		m.swap("", &d)
+		if m.swap("", &d); d.locked != nil {
+			m.log.Warn("a catalog cannot be used", "error", d.locked)
+		}
 	}
 	return m, nil
 }

@@ -52,6 +52,7 @@ func (m *Manager) redact(d Definition, err error) error {
 	}
 	// A shorter secret would match ordinary words, and the gaps would give it away.
 	const shortest = 6
+	d, _ = d.expanded() // what could not be put in has reached no plugin
 	safe, secrets := m.masked(d)
 	var pairs []string
 	for key, value := range d.Options {

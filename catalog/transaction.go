@@ -270,6 +270,9 @@ func stateError(err error, written *mount) error {
 // State returns the transaction's part in what extensions store. The scope must be a session's.
 func (s *Scope) State() *store.Tx { return s.tx.state }
 
+// State is its scopes' State.
+func (t *Transaction) State() *store.Tx { return t.state }
+
 func (p *part) end(ctx context.Context, commit bool) (err error) {
 	defer sqlerr.Recover(&err, "ending a transaction")
 	return p.End(ctx, commit)

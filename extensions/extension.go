@@ -3,6 +3,7 @@
 package extensions
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/store"
 )
 
 // Extension is a feature that injects hooks.
@@ -58,6 +61,9 @@ type Set struct {
 	Settings          []Setting
 	Listeners         []Listener
 	Access            func(system.Session) (system.Access, error)
+	// Roles and Require are nil without an Authority.
+	Roles   func(state *store.Tx) Roles
+	Require func(ctx context.Context, s Session, name plan.TableName, anyOf []string) error
 }
 
 // Choose picks extensions by name, in the order of the names. Nil names means all of them.

@@ -3,17 +3,20 @@ package pgwire
 import (
 	"crypto/hmac"
 	"crypto/sha256"
+	"crypto/tls"
 	"errors"
-	"net"
+	"time"
 
 	"github.com/xdg-go/scram"
 
+	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
+	"github.com/pgweir/pgweir/pgwire/internal/session"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Superuser is the name of the first superuser.
-const Superuser = "postgres"
+const Superuser = session.Superuser
 
 // The SCRAM parameters that PostgreSQL uses.
 const (
@@ -30,16 +33,18 @@ type Auth struct {
 	// SaltKey is random, secret, and the same after a restart. Each user name gets its salt
 	// from it, so that the salt does not tell whether the user exists.
 	SaltKey []byte
+	// TLS, unless nil, is offered to clients. RequireTLS refuses those that do not take it.
+	TLS        *tls.Config
+	RequireTLS bool
 }
 
 type authenticator struct {
-	trust     bool
-	saltKey   []byte
+	Auth
 	superuser scram.StoredCredentials
 }
 
 func newAuthenticator(auth Auth) (*authenticator, error) {
-	a := &authenticator{trust: auth.Trust, saltKey: auth.SaltKey}
+	a := &authenticator{Auth: auth}
 	if auth.Trust {
 		return a, nil
 	}
@@ -56,21 +61,43 @@ func newAuthenticator(auth Auth) (*authenticator, error) {
 }
 
 func (a *authenticator) factors(user string) scram.KeyFactors {
-	mac := hmac.New(sha256.New, a.saltKey)
+	mac := hmac.New(sha256.New, a.SaltKey)
 	mac.Write([]byte(user))
 	return scram.KeyFactors{Salt: string(mac.Sum(nil)[:saltLength]), Iters: scramIterations}
 }
 
-func (a *authenticator) check(conn *protocol.Conn, user string, from net.Addr) error {
-	if a.trust {
-		return checkTrusted(user, from)
+// check lets a client in. account is nil for an unknown user, which always fails.
+func (a *authenticator) check(conn *protocol.Conn, user string, account *extensions.Account) error {
+	if a.RequireTLS && conn.TLS() == nil {
+		return refusal("the gateway takes only encrypted connections").WithHint("Connect with sslmode=require or stricter.")
 	}
-	// An unknown user goes through the same exchange, against keys that no password gives.
+	if !a.Trust {
+		if err := a.checkPassword(conn, user, account); err != nil {
+			return err
+		}
+	} else if !conn.Client().Addr().IsLoopback() {
+		return refusal("trust authentication is for loopback addresses only")
+	}
+	switch {
+	case account == nil:
+		return refusal(`role "%s" does not exist`, user).WithHint("Connect as the user %s.", Superuser)
+	case !account.Login:
+		return refusal(`role "%s" is not permitted to log in`, user)
+	}
+	return nil
+}
+
+func (a *authenticator) checkPassword(conn *protocol.Conn, user string, account *extensions.Account) error {
+	// A user that is unknown, or has no valid password, goes through the same exchange, against keys that no password gives.
 	credentials := scram.StoredCredentials{
 		KeyFactors: a.factors(user), StoredKey: make([]byte, sha256.Size), ServerKey: make([]byte, sha256.Size),
 	}
-	if user == Superuser {
+	switch {
+	case user == Superuser:
 		credentials = a.superuser
+	case account == nil || account.Password == nil:
+	case account.ValidUntil.IsZero() || time.Now().Before(account.ValidUntil):
+		credentials = *account.Password
 	}
 	err := conn.Authenticate(credentials)
 	if errors.Is(err, protocol.ErrWrongPassword) {
@@ -79,13 +106,6 @@ func (a *authenticator) check(conn *protocol.Conn, user string, from net.Addr) e
 	return err
 }
 
-func checkTrusted(user string, from net.Addr) error {
-	if tcp, ok := from.(*net.TCPAddr); !ok || !tcp.IP.IsLoopback() {
-		return sqlerr.New(sqlerr.InvalidAuthorizationSpecification, "trust authentication is for loopback addresses only")
-	}
-	if user != Superuser {
-		return sqlerr.New(sqlerr.InvalidAuthorizationSpecification, `role "%s" does not exist`, user).
-			WithHint("Connect as the user %s.", Superuser)
-	}
-	return nil
+func refusal(format string, args ...any) *sqlerr.Error {
+	return sqlerr.New(sqlerr.InvalidAuthorizationSpecification, format, args...)
 }

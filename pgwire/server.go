@@ -19,6 +19,7 @@ import (
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store"
 )
 
 const (
@@ -36,6 +37,7 @@ type Config struct {
 	Catalogs   *catalog.Manager
 	Extensions *extensions.Set
 	Auth       Auth
+	Store      *store.Store
 	Log        *slog.Logger
 	// SpoolDir is an existing folder for the rows of cursors. Empty means the system's temporary folder.
 	SpoolDir string
@@ -58,9 +60,12 @@ func NewServer(config Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if config.Auth.TLS != nil {
+		table.OfferEncryption()
+	}
 	shared := &session.Shared{
 		Parse: parser.Chain(config.Extensions.Parsers...), Planner: config.Planner, Catalogs: config.Catalogs,
-		Settings: table, Extensions: config.Extensions, Log: config.Log, SpoolDir: config.SpoolDir,
+		Settings: table, Extensions: config.Extensions, Log: config.Log, Store: config.Store, SpoolDir: config.SpoolDir,
 	}
 	return &Server{shared: shared, auth: auth}, nil
 }
@@ -92,8 +97,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 }
 
 func (s *Server) serveClient(ctx, draining context.Context, socket net.Conn) {
-	defer socket.Close()
 	conn := protocol.NewConn(socket)
+	defer conn.Close()
 	defer context.AfterFunc(draining, conn.Interrupt)()
 	defer context.AfterFunc(ctx, conn.Abandon)()
 
@@ -111,7 +116,7 @@ func (s *Server) converse(ctx context.Context, conn *protocol.Conn, socket net.C
 	impatience := time.AfterFunc(loginTimeout, func() { _ = socket.Close() })
 	defer impatience.Stop()
 
-	startup, err := conn.ReceiveStartup()
+	startup, err := conn.ReceiveStartup(ctx, s.auth.TLS)
 	if err != nil {
 		return err
 	}
@@ -123,13 +128,14 @@ func (s *Server) converse(ctx context.Context, conn *protocol.Conn, socket net.C
 	if err != nil {
 		return err
 	}
-	if err := s.auth.check(conn, login.User, socket.RemoteAddr()); err != nil {
+	account := s.shared.Roles().Account(login.User)
+	if err := s.auth.check(conn, login.User, account); err != nil {
 		return err
 	}
 	conn.Send(&pgproto3.AuthenticationOk{})
 	impatience.Stop()
 
-	client, err := session.New(ctx, s.shared, conn, login)
+	client, err := session.New(ctx, s.shared, conn, login, *account)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,9 @@ type commandRows struct {
 func (n *commandRows) Columns() []plan.Column             { return n.columns }
 func (n *commandRows) WithChildren([]plan.Node) plan.Node { return n }
 
+// IsPublic is true because the command has been checked by itself.
+func (n *commandRows) IsPublic() bool { return true }
+
 // runCommands puts its rows in the place of each command. A dry run leaves them empty.
 func (x execution) runCommands(root plan.Node) (_ plan.Node, err error) {
 	root = plan.Transform(root, func(n plan.Node) plan.Node {

@@ -30,6 +30,7 @@ type Session interface {
 	function.Env
 	catalog.Resolver
 	catalog.Access
+	catalog.Guard
 	// Notice sends the client a NOTICE.
 	Notice(notice *sqlerr.Error)
 	// LockTimeout is the longest wait for a lock, or 0 for no limit.

@@ -27,8 +27,9 @@ const (
 
 // Store is an open data folder. It is safe for concurrent use.
 type Store struct {
-	db    *bbolt.DB
-	state state
+	db     *bbolt.DB
+	state  state
+	sealer sealer
 }
 
 // Open opens the store in a data folder, and makes both if need be. Only the owner can read them.
@@ -44,7 +45,7 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
-	s := &Store{db: db}
+	s := &Store{db: db, sealer: sealer{file: filepath.Join(dir, keyFileName)}}
 	if err := errors.Join(os.Chmod(path, 0o600), s.Update(formatBucket, checkFormat), s.loadState()); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), db.Close())
 	}

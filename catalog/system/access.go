@@ -31,8 +31,9 @@ type Role struct {
 
 // Membership makes a role a member of the role with an oid.
 type Membership struct {
-	Role  uint32
-	Admin bool
+	Role uint32
+	// Admin lets the member grant the role, Inherit gives it the role's privileges, and Set allows SET ROLE.
+	Admin, Inherit, Set bool
 }
 
 // Object is what a privilege is about.

@@ -56,15 +56,7 @@ func (s *snapshot) roleOf(oid uint32) (Role, bool) {
 
 // isMember reports whether a role belongs to another, directly or not. inherited counts only what it has the privileges of.
 func (s *snapshot) isMember(role Role, of uint32, inherited bool) bool {
-	reached := []uint32{role.OID}
-	for i := 0; i < len(reached); i++ {
-		member, _ := s.roleOf(reached[i])
-		for _, m := range choose(inherited && !member.Inherit, nil, member.MemberOf) {
-			if !slices.Contains(reached, m.Role) {
-				reached = append(reached, m.Role)
-			}
-		}
-	}
+	reached := Reached(role.OID, s.memberships, func(m Membership) bool { return m.Inherit || !inherited })
 	return role.Superuser || slices.Contains(reached, of)
 }
 

@@ -121,7 +121,7 @@ func memberships(q *query) (rows []fields) {
 		for _, m := range role.MemberOf {
 			rows = append(rows, fields{
 				"oid": len(rows) + firstUserOID, "roleid": m.Role, "member": role.OID, "grantor": q.owner("").OID,
-				"admin_option": m.Admin, "inherit_option": role.Inherit, "set_option": true,
+				"admin_option": m.Admin, "inherit_option": m.Inherit, "set_option": m.Set,
 			})
 		}
 	}

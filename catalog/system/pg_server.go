@@ -1,8 +1,10 @@
 package system
 
 import (
+	"crypto/tls"
 	"fmt"
 	"net/netip"
+	"strings"
 
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -47,15 +49,25 @@ func activity(q *query) (rows []fields) {
 		if address := b.Client.Addr().Unmap().WithZone(""); b.Client.IsValid() {
 			row["client_addr"], row["client_port"] = netip.PrefixFrom(address, address.BitLen()), int(b.Client.Port())
 		}
+		if b.Hidden {
+			row["query"], row["state"], row["client_port"], row["backend_type"] = "<insufficient privilege>", nil, nil, nil
+		}
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-// connections tells that none is encrypted.
 func connections(q *query) (rows []fields) {
 	for _, b := range q.server().Backends() {
-		rows = append(rows, fields{"pid": b.PID, "ssl": false, "gss_authenticated": false, "encrypted": false, "credentials_delegated": false})
+		row := fields{"pid": b.PID, "ssl": b.TLS != nil, "gss_authenticated": false, "encrypted": false, "credentials_delegated": false}
+		if b.TLS != nil {
+			cipher := tls.CipherSuiteName(b.TLS.CipherSuite)
+			row["version"], row["cipher"] = strings.Replace(tls.VersionName(b.TLS.Version), " ", "v", 1), cipher
+			row["bits"] = choose(strings.Contains(cipher, "AES_128"), 128, 256)
+		}
+		if !b.Hidden {
+			rows = append(rows, row)
+		}
 	}
 	return rows
 }

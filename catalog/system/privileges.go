@@ -186,7 +186,10 @@ func hasRole(c call) any {
 	asked := readPrivileges(strings.ReplaceAll(strings.ToUpper(c.text(1)), " WITH ADMIN ", " WITH GRANT "), []string{"USAGE", "MEMBER", "SET"})
 	return known && slices.ContainsFunc(asked, func(g Grant) bool {
 		if g.Grantable || !exists {
-			return role.Superuser || exists && slices.Contains(role.MemberOf, Membership{Role: group.OID, Admin: true})
+			return role.Superuser || exists && slices.ContainsFunc(role.MemberOf, func(m Membership) bool { return m.Role == group.OID && m.Admin })
+		}
+		if g.Privilege == "SET" && !role.Superuser {
+			return slices.Contains(Reached(role.OID, c.memberships, func(m Membership) bool { return m.Set }), group.OID)
 		}
 		return c.isMember(role, group.OID, g.Privilege == "USAGE")
 	})

@@ -2,6 +2,7 @@
 package system
 
 import (
+	"crypto/tls"
 	"net/netip"
 	"time"
 
@@ -53,6 +54,10 @@ type Backend struct {
 	State string
 	// Query is the running or the last message, without the secrets that its statements hold.
 	Query string
+	// TLS is nil unless the connection is encrypted.
+	TLS *tls.ConnectionState
+	// Hidden says that the session is another role's, and that only PID, Catalog, User and Application are told.
+	Hidden bool
 }
 
 // Lock is an advisory lock of a catalog, which a session holds or waits for.

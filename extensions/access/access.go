@@ -1,4 +1,4 @@
-// Package access is the extension that keeps roles and what is granted to them. It does not enforce grants.
+// Package access is the extension that keeps roles and what is granted to them, and holds every statement to that.
 package access
 
 import (
@@ -24,6 +24,9 @@ func (extension) Install(hooks *extensions.Hooks) error {
 	hooks.Parser(newParser, "create role", "create user", "create group", "alter role", "alter user", "alter group",
 		"drop role", "drop user", "drop group", "drop owned", "grant", "revoke")
 	hooks.Strategy("roles and grants", func(n plan.Node) extensions.Command {
+		if secret, ok := n.(*confidential); ok {
+			n = secret.statement
+		}
 		node, ok := n.(*statement)
 		if !ok {
 			return nil
@@ -36,6 +39,19 @@ func (extension) Install(hooks *extensions.Hooks) error {
 		return session{s, state, defined.Tag()}.follow(ctx, defined)
 	})
 	hooks.Access(func(s extensions.Session) (system.Access, error) { return newView(state.Read(s), s.Catalogs().List()) })
+	hooks.CheckRule("privileges", func(ctx context.Context, s extensions.Session, n plan.Node) error {
+		return session{Session: s, state: state}.check(ctx, n)
+	})
+	hooks.Authority(extensions.Authority{
+		Roles: func(e store.Entries) extensions.Roles { return directory{e} },
+		Require: func(ctx context.Context, s extensions.Session, name plan.TableName, anyOf []string) error {
+			g, err := session{Session: s, state: state}.guard()
+			if err != nil {
+				return err
+			}
+			return g.require(ctx, name, anyOf...)
+		},
+	})
 	return nil
 }
 
@@ -49,6 +65,19 @@ type statement struct {
 func (n *statement) Columns() []plan.Column { return nil }
 
 func (n *statement) WithChildren([]plan.Node) plan.Node { return n }
+
+// IsPublic is true because each statement checks the rights that it needs.
+func (n *statement) IsPublic() bool { return true }
+
+// confidential is a statement that holds a password.
+type confidential struct {
+	*statement
+	redacted string
+}
+
+func (n *confidential) WithChildren([]plan.Node) plan.Node { return n }
+
+func (n *confidential) Redacted() string { return n.redacted }
 
 // session is what the statement with a tag works on.
 type session struct {

@@ -54,7 +54,7 @@ func (s session) findDatabase(name string) (system.Object, error) {
 		missing := sqlerr.New(sqlerr.InvalidCatalogName, `database "%s" does not exist`, name)
 		missing.Hint, err = sqlerr.From(err).Hint, missing
 	}
-	return system.Object{Kind: database, Name: plan.TableName{Catalog: d.Name}}, err
+	return databaseObject(d.Name), err
 }
 
 func (s session) refuseSpecial(name plan.TableName) error {
@@ -121,15 +121,25 @@ func describeExact(ctx context.Context, c *catalog.Catalog, namespace, name stri
 		}
 		return system.Object{}, err
 	}
-	all, err := c.DescribeRelations(ctx, catalog.Selection{Namespaces: []string{namespace}, Names: []string{name}, Detail: catalog.WithIndexNames})
-	for _, r := range all {
-		if r.Namespace == namespace && r.Name == name {
-			return relationObject(c, r), err
-		} else if r.Namespace == namespace && slices.ContainsFunc(r.Indexes, func(x catalog.Index) bool { return x.Name == name }) {
-			return system.Object{Kind: index}, err
-		}
+	r, err := describeRelation(ctx, c, namespace, name, 0)
+	if r == nil {
+		return system.Object{}, err
+	} else if r.Name != name {
+		return system.Object{Kind: index}, err
 	}
-	return system.Object{}, err
+	return relationObject(c, r), err
+}
+
+// describeRelation returns the relation that has a name, or an index of that name, or else nil.
+func describeRelation(ctx context.Context, c *catalog.Catalog, namespace, name string, detail catalog.Detail) (*catalog.Relation, error) {
+	selection := catalog.Selection{Namespaces: []string{namespace}, Names: []string{name}, Detail: detail | catalog.WithIndexNames}
+	all, err := c.DescribeRelations(ctx, selection)
+	if i := slices.IndexFunc(all, func(r *catalog.Relation) bool { return r.Namespace == namespace && r.Name == name }); i >= 0 {
+		return all[i], err
+	} else if i = slices.IndexFunc(all, selection.Picks); i >= 0 { // only PostgreSQL keeps indexes and tables from sharing a name
+		return all[i], err
+	}
+	return nil, err
 }
 
 func (s session) members(ctx context.Context, of plan.TableName, kind string) (found []system.Object, _ error) {

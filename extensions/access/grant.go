@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system"
+	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/store"
 )
@@ -15,7 +16,7 @@ import (
 // grant is a GRANT or a REVOKE.
 type grant struct {
 	// option is WITH GRANT OPTION, or GRANT OPTION FOR.
-	revoke, option bool
+	revoke, option, cascade bool
 	// privileges are as written, and nil for ALL.
 	privileges []string
 	kind       string
@@ -31,9 +32,11 @@ var everyPrivilege = strings.Split("insert,select,update,delete,truncate,referen
 // change is a grant's work on one object.
 type change struct {
 	object
-	origin     catalog.Origin
-	initial    []system.Grant
-	owner      string
+	origin  catalog.Origin
+	initial []system.Grant
+	owner   string
+	// grantor is 0 if the work is done in the owner's name.
+	grantor    uint32
 	privileges []string
 	// stale is the object whose acl lies under this one's key, if there is such another.
 	stale *object
@@ -60,6 +63,9 @@ func (g *grant) run(ctx context.Context, s session) error {
 	var changes []change
 	for _, o := range objects {
 		c, err := g.changeOf(s, entries, o, privileges)
+		if err == nil {
+			err = g.narrow(ctx, s, o, &c)
+		}
 		if err != nil {
 			return err
 		} else if len(c.privileges) > 0 {
@@ -129,7 +135,7 @@ func (g *grant) changeOf(s session, e store.Entries, o system.Object, privileges
 	}
 	c := change{
 		object: objectOf(d, o), origin: d.Origin, privileges: privileges,
-		initial: system.InitialGrants(o), owner: cmp.Or(o.Owner, system.FirstSuperuser().Name),
+		initial: system.InitialGrants(o), owner: ownerOf(o),
 	}
 	stored, err := load[acl](e, c.key())
 	if stored != nil && !stored.is(c.object) {
@@ -138,7 +144,40 @@ func (g *grant) changeOf(s session, e store.Entries, o system.Object, privileges
 	return c, err
 }
 
-// apply grants or revokes in the owner's name, as a superuser does.
+// narrow leaves of a change what the role has the grant options for, unless it owns the object.
+func (g *grant) narrow(ctx context.Context, s session, o system.Object, c *change) error {
+	by, err := s.guard()
+	if err != nil || by.owns(o) {
+		return err
+	}
+	t, err := by.find(ctx, o.Name, 0)
+	t.noun = ddl.Kind(o.Kind) // here a view is a table
+	if err = cmp.Or(err, by.reach(ctx, o.Name), by.permit(t, system.Privileges(o.Kind)...)); err != nil {
+		return err
+	}
+	var best []string
+	if a := by.storedACL(t.in, o); a != nil {
+		for _, holder := range by.inherited {
+			held := slices.DeleteFunc(slices.Clone(c.privileges), func(p string) bool { return !slices.Contains(a.grantors(p), holder) })
+			if len(held) > len(best) {
+				best, c.grantor = held, holder
+			}
+		}
+	}
+	code, done := sqlerr.WarningPrivilegeNotGranted, "were granted"
+	if g.revoke {
+		code, done = sqlerr.WarningPrivilegeNotRevoked, "could be revoked"
+	}
+	if name := cmp.Or(o.Name.Table, o.Name.Namespace, o.Name.Catalog); best == nil {
+		s.Warn(sqlerr.New(code, `no privileges %s for "%s"`, done, name))
+	} else if len(best) < len(c.privileges) && g.privileges != nil {
+		s.Warn(sqlerr.New(code, `not all privileges %s for "%s"`, done, name))
+	}
+	c.privileges = best
+	return nil
+}
+
+// apply grants or revokes. A superuser does so in the owner's name.
 func (g *grant) apply(d *store.Draft, c change, grantees []uint32) error {
 	owner, err := roleOID(d.Entries, c.owner)
 	if sqlerr.Is(err, sqlerr.UndefinedObject) { // it was named while this extension was left out
@@ -160,15 +199,20 @@ func (g *grant) apply(d *store.Draft, c change, grantees []uint32) error {
 			a.grant(grantee, owner, []string{initial.Privilege}, false)
 		}
 	}
+	grantor := cmp.Or(c.grantor, owner)
+	a.Owner = owner
 	for _, grantee := range grantees {
 		switch {
 		case g.revoke:
-			a.revoke(grantee, owner, c.privileges, g.option)
+			a.revoke(grantee, grantor, c.privileges, g.option)
 		case g.option && grantee == public:
 			return sqlerr.New(sqlerr.InvalidGrantOperation, "grant options can only be granted to roles")
 		default:
-			a.grant(grantee, owner, c.privileges, g.option)
+			a.grant(grantee, grantor, c.privileges, g.option)
 		}
+	}
+	if a.prune() && !g.cascade { // after a GRANT, only if another transaction has just revoked the option
+		return sqlerr.New(sqlerr.DependentObjectsStillExist, "dependent privileges exist").WithHint("Use CASCADE to revoke them too.")
 	}
 	return cmp.Or(save(d, catalogPrefix+c.Catalog, c.origin), save(d, c.key(), a))
 }

@@ -41,23 +41,35 @@ func (s session) followOwner(ctx context.Context, alter *ddl.AlterTable) error {
 		if old == nil {
 			return err
 		}
-		a := &acl{object: old.object}
-		for _, it := range old.Items { // the grantor is always the owner
-			if it.Grantee == it.Grantor {
-				it.Grantee = oid
+		a, former := &acl{object: old.object, Owner: oid}, old.owner()
+		now := func(role uint32) uint32 {
+			if role == former {
+				return oid
 			}
-			a.grant(it.Grantee, oid, it.Privileges, false)
-			a.grant(it.Grantee, oid, it.Grantable, true)
+			return role
+		}
+		for _, it := range old.Items {
+			a.grant(now(it.Grantee), now(it.Grantor), it.Privileges, false)
+			a.grant(now(it.Grantee), now(it.Grantor), it.Grantable, true)
 		}
 		return save(d, key, a)
 	})
 }
 
-// owned names the relations that a role owns, as in "table sales.orders". Only the built-in catalog has owners.
+// owned names the schemas and relations that a role owns, as in "table sales.orders". Only the built-in catalog has owners.
 func (s session) owned(ctx context.Context, role string) (described []string, _ error) {
 	c, err := s.Scope().Catalog(catalog.BuiltinName)
 	if err != nil {
 		return nil, err
+	}
+	schemas, err := c.DescribeNamespaces(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range schemas {
+		if n.Owner == role && !catalog.IsTemporary(schemaObject(c, n).Name) {
+			described = append(described, "schema "+s.spell(c.Name(), object{Kind: schema, Namespace: n.Name}))
+		}
 	}
 	all, err := c.DescribeRelations(ctx, catalog.Selection{})
 	for _, r := range all {

@@ -2,7 +2,6 @@ package access
 
 import (
 	"context"
-	"math"
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/parser"
@@ -17,9 +16,9 @@ func newParser(next parser.Parser) parser.Parser {
 		switch {
 		case aboutRole(c, "create"):
 			// These two may hold a password, which the grammar's errors would quote.
-			return createRoleStatement(c), c.End()
+			return roleStatement(c, s, true), c.End()
 		case aboutRole(c, "alter"):
-			return nil, sqlerr.Unsupported("ALTER ROLE")
+			return roleStatement(c, s, false), c.End()
 		case aboutRole(c, "drop"):
 			read = dropRoleStatement
 		case c.Accept("drop", "owned", "by"):
@@ -63,52 +62,6 @@ func readRole(c *parser.Cursor) roleName {
 	return roleName(c.Name())
 }
 
-func createRoleStatement(c *parser.Cursor) *statement {
-	login := c.Name() == "user"
-	name, r := readRole(c), role{Inherit: true, ConnectionLimit: -1}
-	c.Conceal()
-	c.Accept("with")
-	switches := map[string]*bool{
-		"login": &login, "superuser": &r.Superuser, "inherit": &r.Inherit, "createrole": &r.CreateRole, "createdb": &r.CreateDB,
-		"replication": &r.Replication, "bypassrls": &r.BypassRLS,
-	}
-	for given := map[string]bool{}; !c.Done(); {
-		start := *c
-		option, off := strings.CutPrefix(c.Name(), "no")
-		switch {
-		case given[option]:
-			*c = start
-			c.Fail(sqlerr.New(sqlerr.SyntaxError, "conflicting or redundant options"))
-		case switches[option] != nil:
-			*switches[option] = !off
-		case start.Peek("connection", "limit"):
-			c.Expect("limit")
-			if r.ConnectionLimit = int(c.Integer()); r.ConnectionLimit < -1 || r.ConnectionLimit > math.MaxInt32 {
-				c.Fail(sqlerr.New(sqlerr.InvalidParameterValue, "invalid connection limit: %d", r.ConnectionLimit))
-			}
-		case start.Peek("password", "null"):
-			c.Expect("null")
-		case start.Peek("password") || start.Peek("encrypted") || start.Peek("valid"):
-			c.Fail(noLogin("a role's password"))
-		case start.Peek("in") || start.Peek("role") || start.Peek("user") || start.Peek("admin"):
-			c.Fail(sqlerr.Unsupported("membership in a role"))
-		default:
-			*c = start
-			c.Unexpected()
-		}
-		given[option] = true
-	}
-	if login {
-		c.Fail(noLogin("a role that can log in"))
-	}
-	return &statement{tag: "CREATE ROLE", run: func(_ context.Context, s session) error { return s.createRole(name, r) }}
-}
-
-func noLogin(what string) *sqlerr.Error {
-	return sqlerr.Unsupported("%s", what).WithDetail("Grants are stored but not enforced, so only the first superuser can log in.").
-		WithHint("Use CREATE ROLE without LOGIN and PASSWORD.")
-}
-
 func dropRoleStatement(c *parser.Cursor) *statement {
 	c.Name()
 	ifExists := c.Accept("if", "exists")
@@ -132,14 +85,16 @@ func grantStatement(c *parser.Cursor) *statement {
 	if g.revoke {
 		tag, preposition, g.option = "REVOKE", "from", c.Accept("grant", "option", "for")
 	}
+	if ahead := *c; ahead.Until("on") != "" && ahead.Done() {
+		return membershipStatement(c, g.revoke, preposition)
+	}
 	if !c.Accept("all", "privileges") && !c.Accept("all") {
 		g.privileges = list(c, readPrivilege)
 	}
 	if c.Peek("(") {
 		c.Fail(sqlerr.Unsupported("%s on columns", tag))
-	} else if !c.Accept("on") {
-		c.Fail(sqlerr.Unsupported("membership in a role"))
 	}
+	c.Expect("on")
 	g.readObjects(c, tag, preposition)
 	c.Expect(preposition)
 	g.grantees = list(c, func(c *parser.Cursor) roleName {
@@ -150,8 +105,7 @@ func grantStatement(c *parser.Cursor) *statement {
 	if c.Accept("granted", "by") {
 		g.grantor = readRole(c)
 	}
-	// Only an owner has granted anything, so no grant depends on another.
-	_ = c.Accept("cascade") || c.Accept("restrict")
+	g.cascade = !c.Accept("restrict") && c.Accept("cascade")
 	return &statement{tag: tag, run: g.run}
 }
 

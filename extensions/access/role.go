@@ -12,46 +12,18 @@ import (
 	"github.com/pgweir/pgweir/store"
 )
 
-const (
-	firstRoleOID = 16384
-	// maxListed is how many objects an error names.
-	maxListed = 100
-)
+// maxListed is how many objects an error names.
+const maxListed = 100
 
 // or returns the role's own name, which for currentUser is user.
 func (name roleName) or(user string) string { return cmp.Or(string(name), user) }
 
 func roleOID(e store.Entries, name string) (uint32, error) {
-	if first := system.FirstSuperuser(); name == first.Name {
-		return first.OID, nil
-	}
-	r, err := load[role](e, rolePrefix+name)
-	if r == nil {
-		return 0, cmp.Or(err, error(sqlerr.New(sqlerr.UndefinedObject, `role "%s" does not exist`, name)))
+	r, err := directory{e}.role(name)
+	if err != nil {
+		return 0, err
 	}
 	return r.OID, nil
-}
-
-func (s session) createRole(written roleName, r role) error {
-	name := string(written)
-	switch reserved := sqlerr.New(sqlerr.ReservedName, `role name "%s" is reserved`, name); {
-	case written == currentUser:
-		return sqlerr.New(sqlerr.ReservedName, "CURRENT_USER cannot be used as a role name here")
-	case name == "public" || name == "none":
-		return reserved
-	case strings.HasPrefix(name, "pg_"):
-		return reserved.WithDetail(`Role names starting with "pg_" are reserved.`)
-	}
-	return s.edit(func(d *store.Draft) error {
-		if _, err := roleOID(d.Entries, name); !sqlerr.Is(err, sqlerr.UndefinedObject) {
-			return cmp.Or(err, error(sqlerr.New(sqlerr.DuplicateObject, `role "%s" already exists`, name)))
-		}
-		last, err := load[uint32](d.Entries, lastRoleKey)
-		if r.OID = firstRoleOID; last != nil {
-			r.OID = *last + 1
-		}
-		return cmp.Or(err, save(d, lastRoleKey, r.OID), save(d, rolePrefix+name, r))
-	})
 }
 
 func (s session) dropRole(ctx context.Context, written roleName, ifExists bool) error {
@@ -60,16 +32,29 @@ func (s session) dropRole(ctx context.Context, written roleName, ifExists bool) 
 		return sqlerr.New(sqlerr.InvalidParameterValue, "cannot use special role specifier in DROP ROLE")
 	} else if name == s.User() {
 		return sqlerr.New(sqlerr.ObjectInUse, "current user cannot be dropped")
+	} else if user, _ := s.Setting("session_authorization"); name == user {
+		return sqlerr.New(sqlerr.ObjectInUse, "session user cannot be dropped")
+	}
+	by, err := s.guard()
+	if err != nil {
+		return err
+	} else if !by.Superuser && !by.CreateRole {
+		return denied("permission denied to drop role")
 	}
 	entries := s.read()
-	oid, err := roleOID(entries, name)
+	r, err := by.directory.role(name)
 	if ifExists && sqlerr.Is(err, sqlerr.UndefinedObject) {
 		s.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "%v, skipping", err))
 		return nil
 	} else if err != nil {
 		return err
 	}
-	held, err := aclsNaming(entries, oid)
+	if !by.manages(r) {
+		return denied("permission denied to drop role").WithDetail(whoManages)
+	} else if name == system.FirstSuperuser().Name {
+		return sqlerr.New(sqlerr.DependentObjectsStillExist, "cannot drop role %s because it is required by the database system", name)
+	}
+	held, err := aclsNaming(entries, r.OID)
 	if err != nil {
 		return err
 	}
@@ -93,7 +78,7 @@ func (s session) dropRole(ctx context.Context, written roleName, ifExists bool) 
 		if others {
 			return inUse
 		}
-		return err
+		return cmp.Or(err, forgetMember(d, oid))
 	})
 }
 
@@ -116,7 +101,12 @@ func (s session) dependents(ctx context.Context, role string, held []*acl) (line
 // dropOwned only revokes. The built-in catalog shows every catalog's objects, so there it reaches them all.
 func (s session) dropOwned(ctx context.Context, names []roleName) error {
 	for _, name := range names {
-		if owned, err := s.owned(ctx, string(name)); err != nil {
+		if _, err := roleOID(s.read(), name.or(s.User())); err != nil {
+			return err
+		} else if !(directory{s.read()}).ActsFor(s.User(), name.or(s.User())) {
+			return denied("permission denied to drop objects")
+		}
+		if owned, err := s.owned(ctx, name.or(s.User())); err != nil {
 			return err
 		} else if owned != nil && name.or(s.User()) != system.FirstSuperuser().Name {
 			return sqlerr.Unsupported("DROP OWNED for the owner of %s", owned[0]).WithHint("Drop that, or give it another owner.")
@@ -162,7 +152,9 @@ func revokeAll(d *store.Draft, role uint32, picks func(object) bool) (others boo
 			others = true
 			continue
 		}
+		a.Owner = a.owner()
 		a.Items = slices.DeleteFunc(a.Items, func(it item) bool { return it.names(role) })
+		a.prune()
 		err = cmp.Or(err, save(d, a.key(), a))
 	}
 	return others, err

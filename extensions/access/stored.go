@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system"
@@ -16,6 +17,7 @@ import (
 const (
 	rolePrefix    = "role/"
 	lastRoleKey   = "last-role"
+	memberPrefix  = "member/"
 	aclPrefix     = "acl/"
 	catalogPrefix = "catalog/"
 )
@@ -38,6 +40,10 @@ type role struct {
 	OID                                                              uint32
 	Superuser, Inherit, CreateRole, CreateDB, Replication, BypassRLS bool
 	ConnectionLimit                                                  int
+	Login                                                            bool `json:",omitempty"`
+	// Verifier is what checks the password, as PostgreSQL spells it.
+	Verifier   string    `json:",omitempty"`
+	ValidUntil time.Time `json:",omitzero"`
 }
 
 // object is what an acl is about.
@@ -77,7 +83,42 @@ func (o object) is(other object) bool {
 // acl is all the privileges on an object, its owner's too.
 type acl struct {
 	object
+	// Owner is the role from which all grants stem. If it is 0, that role has made them all itself.
+	Owner uint32 `json:",omitempty"`
 	Items []item
+}
+
+func (a *acl) owner() uint32 {
+	if a.Owner == 0 && len(a.Items) > 0 {
+		return a.Items[0].Grantor
+	}
+	return a.Owner
+}
+
+// prune removes the grants that no chain of grant options leads to from the owner, and reports whether there were any.
+func (a *acl) prune() (pruned bool) {
+	for _, it := range slices.Clone(a.Items) {
+		for _, privilege := range it.Privileges {
+			if !slices.Contains(a.grantors(privilege), it.Grantor) {
+				a.revoke(it.Grantee, it.Grantor, []string{privilege}, false)
+				pruned = true
+			}
+		}
+	}
+	return pruned
+}
+
+// grantors returns the roles that may pass a privilege on.
+func (a *acl) grantors(privilege string) []uint32 {
+	roles := []uint32{a.owner()}
+	for i := 0; i < len(roles); i++ {
+		for _, it := range a.Items {
+			if it.Grantor == roles[i] && slices.Contains(it.Grantable, privilege) && !slices.Contains(roles, it.Grantee) {
+				roles = append(roles, it.Grantee)
+			}
+		}
+	}
+	return roles
 }
 
 // item is what one role has given another. Grantable is a part of Privileges.

@@ -12,14 +12,14 @@ import (
 
 // view is the roles and grants as one statement sees them. It is a system.Access.
 type view struct {
-	entries  store.Entries
+	directory
 	catalogs map[string]catalog.Definition
 	roles    []system.Role
 	names    map[uint32]string
 }
 
 func newView(e store.Entries, catalogs []catalog.Definition) (*view, error) {
-	v := &view{entries: e, catalogs: map[string]catalog.Definition{}, roles: []system.Role{system.FirstSuperuser()}, names: map[uint32]string{}}
+	v := &view{directory: directory{e}, catalogs: map[string]catalog.Definition{}, roles: []system.Role{system.FirstSuperuser()}, names: map[uint32]string{}}
 	for _, d := range catalogs {
 		v.catalogs[d.Name] = d
 	}
@@ -31,11 +31,12 @@ func newView(e store.Entries, catalogs []catalog.Definition) (*view, error) {
 		v.roles = append(v.roles, system.Role{
 			OID: r.OID, Name: strings.TrimPrefix(key, rolePrefix), ConnectionLimit: r.ConnectionLimit, Superuser: r.Superuser,
 			Inherit: r.Inherit, CreateRole: r.CreateRole, CreateDB: r.CreateDB, Replication: r.Replication, BypassRLS: r.BypassRLS,
+			Login: r.Login, ValidUntil: r.ValidUntil,
 		})
 	}
 	slices.SortFunc(v.roles, func(a, b system.Role) int { return cmp.Compare(a.OID, b.OID) })
-	for _, r := range v.roles {
-		v.names[r.OID] = r.Name
+	for i, r := range v.roles {
+		v.names[r.OID], v.roles[i].MemberOf = r.Name, v.memberships(r.OID)
 	}
 	return v, nil
 }
@@ -43,15 +44,8 @@ func newView(e store.Entries, catalogs []catalog.Definition) (*view, error) {
 func (v *view) Roles() []system.Role { return v.roles }
 
 func (v *view) Grants(o system.Object) []system.Grant {
-	d, mounted := v.catalogs[o.Name.Catalog]
-	if !mounted || o.Column != "" || catalog.IsSystemSchema(o.Name.Namespace) {
-		return nil
-	}
-	wanted, grants := objectOf(d, o), []system.Grant{}
-	a, err := load[acl](v.entries, wanted.key())
-	if err != nil {
-		return grants // a damaged entry grants nothing
-	} else if a == nil || !a.is(wanted) {
+	a, grants := v.storedACL(v.catalogs[o.Name.Catalog], o), []system.Grant{}
+	if a == nil || o.Column != "" {
 		return nil
 	}
 	for _, it := range a.Items {
@@ -65,17 +59,6 @@ func (v *view) Grants(o system.Object) []system.Grant {
 }
 
 func (v *view) Allows(name string, o system.Object, privilege string, grantable bool) bool {
-	if slices.ContainsFunc(v.roles, func(r system.Role) bool { return r.Name == name && r.Superuser }) {
-		return true
-	}
-	if grantable && name != "" && name == o.Owner {
-		return true
-	}
-	grants := v.Grants(o)
-	if grants == nil && o.Column == "" {
-		grants = system.InitialGrants(o)
-	}
-	return slices.ContainsFunc(grants, func(g system.Grant) bool {
-		return (g.Grantee == "" || g.Grantee == name) && g.Privilege == privilege && (g.Grantable || !grantable)
-	})
+	a, _ := v.actor(name) // no role at all has what PUBLIC has
+	return a.Superuser || o.Column == "" && a.holds(v.catalogs[o.Name.Catalog], o, privilege, grantable)
 }

@@ -43,6 +43,16 @@ type statement struct {
 	// columns are all of type text.
 	columns []string
 	run     action
+	// public says that the statement is not for superusers alone.
+	public bool
+}
+
+func (n *statement) IsPublic() bool { return n.public }
+
+// forAll opens a statement to every role.
+func forAll(n *statement) *statement {
+	n.public = true
+	return n
 }
 
 func (n *statement) Columns() []plan.Column {

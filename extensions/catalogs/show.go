@@ -45,7 +45,7 @@ func like(pattern string) (filter, *sqlerr.Error) {
 }
 
 func listing(columns []string, run action) *statement {
-	return &statement{tag: "SHOW", columns: columns, run: run}
+	return &statement{tag: "SHOW", columns: columns, run: run, public: true}
 }
 
 // nameRows sorts and filters names, and gives each a row.
@@ -125,7 +125,7 @@ func describe(name []string) *statement {
 		}
 		return result, nil
 	}
-	return &statement{tag: "DESCRIBE", columns: []string{"name", "type", "nullable"}, run: run}
+	return &statement{tag: "DESCRIBE", columns: []string{"name", "type", "nullable"}, run: run, public: true}
 }
 
 func showExtensions() *statement {
@@ -139,7 +139,7 @@ func showExtensions() *statement {
 }
 
 func showCreateCatalog(name string) *statement {
-	return listing([]string{"name", "statement"}, func(_ context.Context, s extensions.Session) (rows, error) {
+	return &statement{tag: "SHOW", columns: []string{"name", "statement"}, run: func(_ context.Context, s extensions.Session) (rows, error) {
 		d, err := s.Catalogs().Describe(name)
 		if err != nil {
 			return nil, err
@@ -148,7 +148,7 @@ func showCreateCatalog(name string) *statement {
 			return nil, sqlerr.New(sqlerr.WrongObjectType, `catalog "%s" is built in, and no statement creates it`, d.Name)
 		}
 		return rows{{d.Name, createText(d)}}, nil
-	})
+	}}
 }
 
 func createText(d catalog.Definition) string {

@@ -3,6 +3,7 @@ package delta
 import (
 	"context"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta"
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/extensions"
@@ -38,6 +39,9 @@ type call struct {
 func (s *statement) Columns() []plan.Column             { return s.columns }
 func (s *statement) WithChildren([]plan.Node) plan.Node { return s }
 
+// IsPublic is true because execute asks for the rights, and a path is for superusers anyway.
+func (s *statement) IsPublic() bool { return true }
+
 func (s *statement) execute(ctx context.Context, session extensions.Session, run plan.Runner) (outcome planner.Outcome, err error) {
 	c := call{ctx: ctx, session: session, runner: run}
 	if s.converts {
@@ -46,6 +50,11 @@ func (s *statement) execute(ctx context.Context, session extensions.Session, run
 		c.described, err = s.table.describe(ctx, session)
 	} else {
 		c.Table, err = s.table.open(ctx, session)
+	}
+	if err == nil && s.table.path == "" && s.describes {
+		err = session.Require(ctx, c.described.Name(), "SELECT")
+	} else if err == nil && s.table.path == "" {
+		err = session.Require(ctx, c.Name(), catalog.Ownership)
 	}
 	if err == nil && s.writes {
 		if err = session.RequireAutocommit(s.tag); err == nil {

@@ -18,6 +18,9 @@ type greet struct {
 
 func (n *greet) WithChildren([]plan.Node) plan.Node { return n }
 
+// IsPublic opens the statement to every role. Without it, only superusers could run it.
+func (n *greet) IsPublic() bool { return true }
+
 func (n *greet) Columns() []plan.Column {
 	return []plan.Column{{Name: "greeting", Type: types.Of(types.Text)}}
 }

@@ -32,6 +32,9 @@ type call struct {
 
 func (s *statement) WithChildren([]plan.Node) plan.Node { return s }
 
+// IsPublic is true because execute asks for ownership.
+func (s *statement) IsPublic() bool { return true }
+
 func (s *statement) execute(ctx context.Context, session extensions.Session, _ plan.Runner) (planner.Outcome, error) {
 	outcome := planner.Outcome{Tag: s.tag}
 	found, err := session.Table(ctx, s.table)
@@ -44,6 +47,9 @@ func (s *statement) execute(ctx context.Context, session extensions.Session, _ p
 	if !ok {
 		return outcome, sqlerr.New(sqlerr.WrongObjectType, "%q is not an Iceberg table or a Delta table", found.Name().Table).
 			WithDetail("Only those have indexes USING xtable.")
+	}
+	if err := session.Require(ctx, table.Name(), catalog.Ownership); err != nil {
+		return outcome, err
 	}
 	if err := session.Claim(table.Name(), s.tag); err != nil {
 		return outcome, err

@@ -14,8 +14,8 @@ type Backend interface {
 	// TransactionID returns a number that is the same throughout the transaction, and above any given out before it.
 	TransactionID() int64
 	// Signal cancels a session's statement, or ends the session. It returns a channel that
-	// closes when that session has ended, or nil if there is no such session.
-	Signal(pid int32, terminate bool) <-chan struct{}
+	// closes when that session has ended, or nil if there is no such session. Its error says that the role may not.
+	Signal(pid int32, terminate bool) (<-chan struct{}, error)
 	// Lock takes a lock until it is unlocked, or else until the transaction ends, and reports whether it did.
 	Lock(ctx context.Context, lock AdvisoryLock, transaction, wait bool) (bool, error)
 	// Unlock reports whether the session held the lock.

@@ -16,6 +16,13 @@ type Node interface {
 	WithChildren(children []Node) Node
 }
 
+// Public is an extension's node that is not for superusers alone, as any other is. Its command asks for the rights that it needs.
+type Public interface {
+	Node
+	// IsPublic reports whether any role may start the command.
+	IsPublic() bool
+}
+
 // ColumnID identifies a column within one statement.
 type ColumnID int32
 

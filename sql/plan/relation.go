@@ -43,6 +43,8 @@ type Filter struct {
 type Project struct {
 	Input   Node
 	Outputs []Output
+	// View is set, in an analyzed plan, if Input is the query of that view, and so runs with its owner's rights.
+	View Table
 }
 
 // JoinKind is the kind of a join. A right join is a left join with its sides exchanged.

@@ -31,12 +31,14 @@ func (n *Filter) WithChildren(c []Node) Node { return &Filter{Input: c[0], Cond:
 func (n *Filter) Exprs() []Expr              { return []Expr{n.Cond} }
 func (n *Filter) WithExprs(e []Expr) Node    { return &Filter{Input: n.Input, Cond: e[0]} }
 
-func (n *Project) Columns() []Column          { return columnsOf(n.Outputs) }
-func (n *Project) Children() []Node           { return []Node{n.Input} }
-func (n *Project) WithChildren(c []Node) Node { return &Project{Input: c[0], Outputs: n.Outputs} }
-func (n *Project) Exprs() []Expr              { return exprsOf(n.Outputs) }
+func (n *Project) Columns() []Column { return columnsOf(n.Outputs) }
+func (n *Project) Children() []Node  { return []Node{n.Input} }
+func (n *Project) WithChildren(c []Node) Node {
+	return &Project{Input: c[0], Outputs: n.Outputs, View: n.View}
+}
+func (n *Project) Exprs() []Expr { return exprsOf(n.Outputs) }
 func (n *Project) WithExprs(e []Expr) Node {
-	return &Project{Input: n.Input, Outputs: withExprs(n.Outputs, e)}
+	return &Project{Input: n.Input, Outputs: withExprs(n.Outputs, e), View: n.View}
 }
 
 func (n *Join) Columns() []Column { return slices.Clip(appendColumns(nil, n)) }

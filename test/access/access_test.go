@@ -158,20 +158,6 @@ func TestRebuildsKeepEveryGrantAndLeaveNoOthers(t *testing.T) {
 	}
 }
 
-func TestNewRolesCannotLogIn(t *testing.T) {
-	g, conn, _ := start(t)
-	conn.Exec("create role boss superuser")
-	_, err := harness.Dial(t, strings.Replace(g.URL("gateway"), "//postgres", "//boss", 1))
-	harness.RequireCode(t, err, "28000")
-	conn.ExpectError("set role boss", "0A000")
-	for query, code := range map[string]string{"create role x password 'hunter2'": "0A000", "create role x 'hunter2'": "42601", "alter user ann password 'hunter2'": "0A000"} {
-		said := conn.ExpectError(query, code).Message + g.Connect(t, "gateway").Exec("select query from pg_stat_activity") + g.Log()
-		if strings.Contains(said, "hunter2") {
-			t.Errorf("%s: the password shows in %s", query, said)
-		}
-	}
-}
-
 func TestPsqlShowsThem(t *testing.T) {
 	g, conn, _ := start(t)
 	conn.Exec("create table t (a int); grant select on t to ann with grant option")

@@ -47,7 +47,6 @@ func TestWhatCannotBeHonouredIsRefused(t *testing.T) {
 		"set client_encoding = latin1",
 		"set standard_conforming_strings = off",
 		"set transform_null_equals = on",
-		"set role somebody",
 		"prepare transaction 'x'",
 		"explain (format json) select 1",
 	} {

@@ -169,7 +169,7 @@ func TestScrollingThroughAFile(t *testing.T) {
 func TestWhatOnlyTheGatewayAnswersSo(t *testing.T) {
 	conn := harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway")
 	for _, refused := range []string{
-		"listen news", "notify news", "select pg_notify('news', '')", "set role other", "set session_replication_role = replica",
+		"listen news", "notify news", "select pg_notify('news', '')", "set session_replication_role = replica",
 		"show shared_buffers", "select current_setting('shared_buffers')", "set seed = 0.5", "set transaction snapshot 'x'", "prepare transaction 'x'",
 	} {
 		conn.ExpectError(refused, "0A000")

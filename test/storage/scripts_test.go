@@ -35,6 +35,12 @@ func TestScriptsInTheWarehouse(t *testing.T) {
 	})
 }
 
+// This script takes other roles, which neither outlive a restart nor may VACUUM.
+func TestRights(t *testing.T) {
+	conn := harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway")
+	compare(t, readLines(t, "scripts/rights.sql"), newReference(t), conn, unchanged)
+}
+
 // VACUUM rewrites the rows, and a restart leaves only what was stored. A start takes a tenth of a second,
 // so only the long form restarts after every line.
 func TestScriptsOverRestarts(t *testing.T) {

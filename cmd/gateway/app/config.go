@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -155,9 +154,6 @@ func (c *config) readCatalog(name string, value any, path ...string) (catalog.De
 	return d, nil
 }
 
-// variable matches ${NAME}, and $${ which stands for ${.
-var variable = regexp.MustCompile(`\$\$\{|\$\{[^}]*\}?`)
-
 // text returns a string, number or Boolean as text, with the environment's variables put in.
 func (c *config) text(value any, path ...string) (string, error) {
 	switch value.(type) {
@@ -165,21 +161,11 @@ func (c *config) text(value any, path ...string) (string, error) {
 	default:
 		return "", c.fault(fmt.Errorf("%s must be a string, a number or a Boolean", path[len(path)-1]), path...)
 	}
-	var err error
-	text := variable.ReplaceAllStringFunc(fmt.Sprint(value), func(reference string) string {
-		if reference == "$${" {
-			return "${"
-		}
-		name, closed := strings.CutSuffix(reference[len("${"):], "}")
-		found, isSet := os.LookupEnv(name)
-		if !closed {
-			err = c.fault(errors.New("a ${ is not closed; write $${ for the characters themselves"), path...)
-		} else if !isSet {
-			err = c.fault(fmt.Errorf("the environment variable %s is not set", name), path...)
-		}
-		return found
-	})
-	return text, err
+	text, err := catalog.ExpandVariables(fmt.Sprint(value))
+	if err != nil {
+		return "", c.fault(err, path...)
+	}
+	return text, nil
 }
 
 // mount mounts the static catalogs, and chooses the default one.

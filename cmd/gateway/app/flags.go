@@ -12,6 +12,7 @@ import (
 const (
 	defaultListen      = "127.0.0.1:5433"
 	defaultDataDir     = "gateway-data"
+	secretKeyVariable  = "PGWEIR_SECRET_KEY"
 	defaultMemoryLimit = 4 << 30
 	// minMemoryLimit catches a size that was meant in another unit.
 	minMemoryLimit = 16 << 20
@@ -19,9 +20,10 @@ const (
 
 // options are what the command line says.
 type options struct {
-	listen, dataDir, configFile string
-	trust                       bool
-	memoryLimit                 int64
+	listen, dataDir, configFile    string
+	tlsCert, tlsKey, secretKeyFile string
+	trust, requireTLS              bool
+	memoryLimit                    int64
 }
 
 func defaultOptions() *options {
@@ -45,6 +47,10 @@ func (p *program) serveFlags(o *options) *flag.FlagSet {
 		}
 		return nil
 	})
+	flags.StringVar(&o.tlsCert, "tls-cert", "", "PEM `file` of the certificate chain, which turns on TLS")
+	flags.StringVar(&o.tlsKey, "tls-key", "", "PEM `file` of the certificate's private key")
+	flags.BoolVar(&o.requireTLS, "tls-required", false, "refuse clients that do not use TLS")
+	flags.StringVar(&o.secretKeyFile, "secret-key-file", "", "`file` of the key that seals passwords, unless "+secretKeyVariable+" has it (default in the data folder)")
 	flags.Func("memory-limit", "`size` of the local engine's memory, over all queries (default 4GB)", func(size string) (err error) {
 		o.memoryLimit, err = parseSize(size)
 		return err

@@ -18,15 +18,16 @@ func passwordFile(o *options) string { return filepath.Join(o.dataDir, "password
 
 // loadAuth reads the superuser's password and the key of the salts, and makes each if it is missing.
 func (p *program) loadAuth(o *options, state *store.Store) (pgwire.Auth, error) {
-	auth := pgwire.Auth{Trust: o.trust}
-	if o.trust {
-		return auth, nil
+	encryption, err := loadTLS(o)
+	auth := pgwire.Auth{Trust: o.trust, TLS: encryption, RequireTLS: o.requireTLS}
+	if o.trust || err != nil {
+		return auth, err
 	}
 	file := passwordFile(o)
 	content, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		content = []byte(rand.Text() + "\n")
-		if err = writePrivately(file, content); err == nil {
+		if err = store.WritePrivately(file, content); err == nil {
 			p.log.Info("made a password for the superuser", "user", pgwire.Superuser, "file", file)
 		}
 	}
@@ -45,18 +46,4 @@ func (p *program) loadAuth(o *options, state *store.Store) (pgwire.Auth, error) 
 		return b.Put(key, auth.SaltKey)
 	})
 	return auth, err
-}
-
-// writePrivately writes a file that only its owner can read. A crash leaves all of it or none.
-func writePrivately(file string, content []byte) error {
-	temporary, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(content)
-	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), file)
 }

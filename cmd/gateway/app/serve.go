@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -63,6 +64,9 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	defer func() { err = errors.Join(err, state.Close()) }()
+	if err := state.UseKey(os.Getenv(secretKeyVariable), o.secretKeyFile); err != nil {
+		return err
+	}
 	kinds, functions := []catalog.Type{postgres.Type(), mysql.Type(), sqlite.Type(), iceberg.Type(), hive.Type(), kafka.Type(), files.Type()}, builtin.Registry()
 	system.Register(functions)
 	hooks, err := p.install(chosen, o, c, kinds, functions)
@@ -109,7 +113,9 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	defer queries.Close()
-	server, err := pgwire.NewServer(pgwire.Config{Planner: queries, Catalogs: catalogs, Extensions: hooks, Auth: auth, Log: p.log, SpoolDir: spillDir})
+	server, err := pgwire.NewServer(pgwire.Config{
+		Planner: queries, Catalogs: catalogs, Extensions: hooks, Auth: auth, Store: state, Log: p.log, SpoolDir: spillDir,
+	})
 	if err != nil {
 		return err
 	}

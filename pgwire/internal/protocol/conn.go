@@ -39,7 +39,9 @@ var (
 // It frames messages itself and leaves their content to pgproto3, whose Backend allocates whatever length
 // a header claims, and cannot watch the socket while a statement runs.
 type Conn struct {
-	socket      net.Conn
+	socket net.Conn
+	// wire is the socket, or TLS over it. Deadlines are set on the socket, which other goroutines may reach.
+	wire        net.Conn
 	in          *bufio.Reader
 	body        []byte
 	interrupted atomic.Bool
@@ -51,7 +53,7 @@ type Conn struct {
 
 // NewConn wraps a socket.
 func NewConn(socket net.Conn) *Conn {
-	return &Conn{socket: socket, in: bufio.NewReaderSize(socket, bufferSize)}
+	return &Conn{socket: socket, wire: socket, in: bufio.NewReaderSize(socket, bufferSize)}
 }
 
 // Interrupt fails every Receive, now or later, that would have to wait for the client. Any goroutine may call it.

@@ -84,7 +84,7 @@ func (c *Conn) flushIfFull() {
 // Flush writes what is buffered.
 func (c *Conn) Flush() error {
 	if len(c.out) > 0 && c.writeErr == nil {
-		_, c.writeErr = c.socket.Write(c.out)
+		_, c.writeErr = c.wire.Write(c.out)
 	}
 	if c.out = c.out[:0]; cap(c.out) > 4*bufferSize {
 		c.out = nil

@@ -1,6 +1,8 @@
 package protocol
 
 import (
+	"context"
+	"crypto/tls"
 	"encoding/binary"
 	"strings"
 
@@ -31,9 +33,9 @@ type Startup struct {
 	Parameters []Parameter
 }
 
-// ReceiveStartup reads the client's first message. It declines encryption, and protocol versions after 3.0.
-func (c *Conn) ReceiveStartup() (Startup, error) {
-	declined := map[uint32]bool{}
+// ReceiveStartup reads the client's first message. It declines GSS, TLS without a config, and protocol versions after 3.0.
+func (c *Conn) ReceiveStartup(ctx context.Context, config *tls.Config) (Startup, error) {
+	asked := map[uint32]bool{}
 	for {
 		body, err := c.readBody(maxLoginMessage)
 		if err != nil {
@@ -46,8 +48,13 @@ func (c *Conn) ReceiveStartup() (Startup, error) {
 		switch {
 		case code == cancelRequestCode && len(body) == 8:
 			return Startup{Cancel: &Key{ID: binary.BigEndian.Uint32(body), Secret: [4]byte(body[4:])}}, nil
-		case (code == sslRequestCode || code == gssRequestCode) && !declined[code]:
-			declined[code] = true
+		case code == sslRequestCode && config != nil && !asked[code]:
+			asked[sslRequestCode], asked[gssRequestCode] = true, true
+			if err := c.encrypt(ctx, config); err != nil {
+				return Startup{}, err
+			}
+		case (code == sslRequestCode || code == gssRequestCode) && !asked[code]:
+			asked[code] = true
 			c.out = append(c.out, 'N')
 			if err := c.Flush(); err != nil {
 				return Startup{}, err

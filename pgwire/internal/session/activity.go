@@ -60,8 +60,13 @@ func (s *Session) backend() system.Backend {
 func (e *env) Settings() []system.Setting { return e.session.settings.Describe() }
 
 func (e *env) Backends() (backends []system.Backend) {
+	roles, user := e.session.roles(), e.User()
 	for _, s := range e.session.shared.Backends.all() {
-		backends = append(backends, s.backend())
+		b := s.backend()
+		if !roles.ActsFor(user, b.User) {
+			b = system.Backend{PID: b.PID, Catalog: b.Catalog, User: b.User, Application: b.Application, Hidden: true}
+		}
+		backends = append(backends, b)
 	}
 	return backends
 }

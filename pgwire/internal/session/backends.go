@@ -86,17 +86,20 @@ func (e *env) TransactionID() int64 {
 	return e.tx.id
 }
 
-func (e *env) Signal(pid int32, terminate bool) <-chan struct{} {
+func (e *env) Signal(pid int32, terminate bool) (<-chan struct{}, error) {
 	target := e.session.shared.Backends.find(uint32(pid))
-	switch {
-	case target == nil:
-		return nil
-	case terminate:
+	if target == nil {
+		return nil, nil
+	}
+	if err := e.maySignal(target, terminate); err != nil {
+		return nil, err
+	}
+	if terminate {
 		target.end(ErrShutdown)
-	default:
+	} else {
 		target.cancel()
 	}
-	return target.ended
+	return target.ended, nil
 }
 
 func (e *env) lockKey(lock function.AdvisoryLock) advisory.Key {

@@ -39,6 +39,9 @@ var _ extensions.Session = (*env)(nil)
 // newEnv starts a statement, and a transaction if there is none.
 func (s *Session) newEnv(statement parsed) (*env, error) {
 	s.begin()
+	if err := s.endIfDropped(); err != nil {
+		return nil, err
+	}
 	format, err := s.settings.Format()
 	if err != nil {
 		return nil, err
@@ -49,7 +52,7 @@ func (s *Session) newEnv(statement parsed) (*env, error) {
 	e := &env{session: s, tx: s.tx, catalog: s.settings.Text(settings.CurrentCatalog), format: format}
 	e.statement, e.nested = statement, len(s.tx.savepoints) > 0
 	e.ctx, e.cancel = context.WithCancelCause(s.ctx)
-	e.scope = s.writes.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.user})
+	e.scope = s.writes.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.settings.User()})
 	e.format.Objects = s.shared.Planner.Objects(e.ctx, e)
 	e.existingPath = sync.OnceValue(func() []string { return e.existing(path) })
 	return e, nil
@@ -82,7 +85,7 @@ func (e *env) existing(path []string) []string {
 
 func (e *env) Format() *types.Format              { return &e.format }
 func (e *env) Setting(name string) (string, bool) { return e.session.settings.Get(name) }
-func (e *env) User() string                       { return e.session.user }
+func (e *env) User() string                       { return e.session.settings.User() }
 func (e *env) CurrentCatalog() string             { return e.catalog }
 func (e *env) SearchPath() []string               { return e.existingPath() }
 func (e *env) Catalogs() *catalog.Manager         { return e.session.shared.Catalogs }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system"
+	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -51,7 +52,7 @@ func ReadLogin(parameters []protocol.Parameter) (Login, error) {
 }
 
 // New starts the session of a client that has authenticated. Run must follow.
-func New(ctx context.Context, shared *Shared, conn *protocol.Conn, login Login) (*Session, error) {
+func New(ctx context.Context, shared *Shared, conn *protocol.Conn, login Login, account extensions.Account) (*Session, error) {
 	scope := shared.Catalogs.NewScope(catalog.Location{})
 	defer scope.Release()
 	database := cmp.Or(login.Database, login.User)
@@ -68,10 +69,13 @@ func New(ctx context.Context, shared *Shared, conn *protocol.Conn, login Login) 
 		return nil, err
 	}
 	s := &Session{
-		shared: shared, conn: conn, user: login.User, ended: make(chan struct{}), locks: shared.Advisory.NewOwner(),
-		activity: system.Backend{Client: conn.Client(), Start: time.Now()},
-		settings: settings.NewValues(shared.Settings, login.User, home.Name(), home.DefaultNamespace()),
+		shared: shared, conn: conn, user: login.User, account: account, ended: make(chan struct{}), locks: shared.Advisory.NewOwner(),
+		activity: system.Backend{Client: conn.Client(), Start: time.Now(), TLS: conn.TLS()},
 		told:     map[string]string{}, statements: map[string]*prepared{}, portals: map[string]*portal{},
+	}
+	s.settings = settings.NewValues(shared.Settings, s, login.User, home.Name(), home.DefaultNamespace())
+	if err := s.admit(home.Name()); err != nil {
+		return nil, err
 	}
 	options, err := parseOptions(login.options)
 	if err != nil {

@@ -22,6 +22,7 @@ import (
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store"
 )
 
 // Shared is what all sessions use.
@@ -32,6 +33,7 @@ type Shared struct {
 	Settings   *settings.Table
 	Extensions *extensions.Set
 	Log        *slog.Logger
+	Store      *store.Store
 	// SpoolDir is where cursors keep their rows.
 	SpoolDir string
 	Backends Backends
@@ -44,7 +46,9 @@ type Session struct {
 	conn   *protocol.Conn
 	id     uint32
 	secret [4]byte
-	user   string
+	// user logged in, and account is what that role was then. The settings know whose rights count now.
+	user    string
+	account extensions.Account
 	// ctx ends with the session, and end ends it.
 	ctx context.Context
 	end context.CancelCauseFunc
@@ -93,6 +97,9 @@ func (s *Session) Run() error {
 	defer context.AfterFunc(s.ctx, s.conn.Abandon)()
 	s.shared.Backends.add(s)
 	defer s.shared.Backends.remove(s)
+	if err := s.checkConnectionLimit(); err != nil {
+		return err
+	}
 	s.writes = s.shared.Catalogs.Begin(catalog.SessionID(s.id))
 	defer s.shared.Catalogs.EndSession(catalog.SessionID(s.id))
 	defer s.locks.UnlockAll()

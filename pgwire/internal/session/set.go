@@ -71,6 +71,9 @@ func (s *Session) set(name string, value *string, local bool, so progress) error
 	} else {
 		s.settings.Set(name, canonical, local)
 	}
+	if strings.EqualFold(name, settings.SessionUser) {
+		s.settings.Set(settings.Role, settings.NoRole, local)
+	}
 	return nil
 }
 

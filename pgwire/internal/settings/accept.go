@@ -14,7 +14,7 @@ import (
 const maxInt = math.MaxInt32
 
 // change is an attempt to set a parameter.
-type change struct{ name, value, current, user string }
+type change struct{ name, value, current string }
 
 func (c change) invalid() *sqlerr.Error {
 	return sqlerr.New(sqlerr.InvalidParameterValue, `invalid value for parameter "%s": "%s"`, c.name, c.value)
@@ -207,20 +207,4 @@ func dateStyle(c change) (string, error) {
 		return "", c.invalid()
 	}
 	return s.DateStyle(), nil
-}
-
-// ownRole takes no role, or that of the user who logged in.
-func ownRole(c change) (string, error) {
-	if c.value != "none" && c.value != c.user {
-		return "", sqlerr.Unsupported("taking the role of another user")
-	}
-	return c.value, nil
-}
-
-// sameUser takes only the user who logged in: there is no other role.
-func sameUser(c change) (string, error) {
-	if c.value != c.user {
-		return "", sqlerr.Unsupported("changing the session's user")
-	}
-	return c.value, nil
 }

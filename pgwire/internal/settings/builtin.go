@@ -10,6 +10,7 @@ const (
 	IdleInTransactionTimeout = "idle_in_transaction_session_timeout"
 	IdleSessionTimeout       = "idle_session_timeout"
 	LockTimeout              = "lock_timeout"
+	Role                     = "role"
 	SearchPath               = "search_path"
 	SessionUser              = "session_authorization"
 	StatementTimeout         = "statement_timeout"
@@ -68,8 +69,8 @@ func builtins() map[string][]Definition {
 			{TransactionReadOnly, "Whether this transaction is read-only.", "off", boolean, perTransaction | kept},
 			{TransactionDeferrable, "Whether this transaction is deferrable.", "off", boolean, perTransaction | kept},
 
-			{SessionUser, "The user who logged in.", "", text(sameUser), reported | kept | unlisted},
-			{"role", "The role that the session has taken.", "none", text(ownRole), kept | unlisted},
+			{SessionUser, "The user who logged in.", "", anyText, reported | kept | unlisted},
+			{Role, "The role that the session has taken.", NoRole, anyText, kept | unlisted},
 		},
 		"Version and Platform Compatibility / Previous PostgreSQL Versions": {
 			{"array_nulls", fixed, "on", only(boolean, "on"), 0},
@@ -81,13 +82,13 @@ func builtins() map[string][]Definition {
 		},
 		"Connections and Authentication / Authentication": {
 			{"scram_iterations", "The rounds of hashing of a password.", "4096", integer(1, maxInt), reported},
-			{"ssl", "Whether connections can be encrypted.", "off", constant(boolean), 0},
+			{encryption, "Whether connections can be encrypted.", "off", constant(boolean), 0},
 		},
 		"Preset Options": {
 			{"block_size", "The size of the pages in which some settings count.", "8192", constant(integer(8192, 8192)), 0},
 			{"in_hot_standby", "Whether the server is a standby.", "off", constant(boolean), reported},
 			{"integer_datetimes", "Whether times are held as integers.", "on", constant(boolean), reported},
-			{"is_superuser", "Whether the user is a superuser.", "on", constant(boolean), reported | unlisted},
+			{isSuperuser, "Whether the user is a superuser.", "on", constant(boolean), reported | unlisted},
 			{"max_function_args", "The most arguments of a function.", "100", constant(integer(100, 100)), 0},
 			{"max_identifier_length", "The most bytes in a name.", "63", constant(integer(63, 63)), 0},
 			{"max_prepared_transactions", "There is no two-phase commit.", "0", constant(integer(0, 0)), 0},

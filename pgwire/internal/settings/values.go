@@ -17,7 +17,8 @@ const defaultSearchPath = `"$user", public`
 
 // Values are one session's parameters. They are safe for concurrent use, since set_config runs inside a query.
 type Values struct {
-	table *Table
+	table    *Table
+	identity Identity
 
 	mu    sync.Mutex
 	state Snapshot
@@ -38,8 +39,8 @@ type Snapshot struct {
 }
 
 // NewValues starts a session of a user in a catalog.
-func NewValues(table *Table, user, catalog, namespace string) *Values {
-	v := &Values{table: table, login: map[string]string{SessionUser: user, CurrentCatalog: catalog}, custom: map[string]bool{}}
+func NewValues(table *Table, identity Identity, user, catalog, namespace string) *Values {
+	v := &Values{table: table, identity: identity, login: map[string]string{SessionUser: user, CurrentCatalog: catalog}, custom: map[string]bool{}}
 	v.state.homePath = homePath(namespace)
 	return v
 }
@@ -95,6 +96,8 @@ func (v *Values) resetValue(key string) string {
 	switch d := v.table.byKey[key]; {
 	case key == SearchPath && (!fromLogin || v.get(CurrentCatalog) != v.login[CurrentCatalog]):
 		return v.state.homePath
+	case key == isSuperuser && !v.identity.IsSuperuser(v.user()):
+		return "off"
 	case fromLogin || d == nil:
 		return value
 	default:
@@ -108,8 +111,10 @@ func (v *Values) Canonical(name string, value *string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if value != nil {
-		return d.accept.check(change{name: d.Name, value: *value, current: v.Text(name), user: v.Text(SessionUser)})
+	if value != nil && (d.Name == Role || d.Name == SessionUser) {
+		return *value, v.identity.MayTake(d.Name, *value)
+	} else if value != nil {
+		return d.accept.check(change{name: d.Name, value: *value, current: v.Text(name)})
 	}
 	if d.flags&perTransaction != 0 {
 		return "", sqlerr.New(sqlerr.FeatureNotSupported, `parameter "%s" cannot be reset`, d.Name)

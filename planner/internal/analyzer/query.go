@@ -71,7 +71,7 @@ func (s *scope) convertColumns(n plan.Node, convert func(i int, e plan.Expr) pla
 	}
 	if project != nil {
 		typed := slices.DeleteFunc(slices.Clone(project.Outputs), func(o plan.Output) bool { return o.Type.OID == types.Unknown })
-		n = &plan.Project{Input: project.Input, Outputs: typed}
+		n = &plan.Project{Input: project.Input, Outputs: typed, View: project.View}
 	}
 	return &plan.Project{Input: n, Outputs: outputs}
 }

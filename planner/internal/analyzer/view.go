@@ -102,7 +102,7 @@ func (s *scope) expandView(view catalog.StoredView) plan.Node {
 	}()
 	s.extendBudget(view.OID(), stored.SQL)
 	query := (&scope{Binder: s.Binder, rules: s.rules}).subquery(tree.Stmts[0].Stmt)
-	renamed := &plan.Project{Input: query}
+	renamed := &plan.Project{Input: query, View: view}
 	for i, c := range view.Schema().Columns {
 		found := query.Columns()[i]
 		if found.Type.OID != c.Type.OID {

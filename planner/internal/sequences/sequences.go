@@ -97,7 +97,7 @@ type found struct {
 }
 
 // argument finds the sequence of a call, which is usually that of the call before. moves names a function that changes it.
-func (f Finder) argument(c *function.Call, text types.Datum, moves string) (counter, error) {
+func (f Finder) argument(c *function.Call, text types.Datum, moves string, anyOf ...string) (counter, error) {
 	if last, ok := c.Cache.(found); ok && last.text == text {
 		return last.sequence, nil
 	}
@@ -108,6 +108,11 @@ func (f Finder) argument(c *function.Call, text types.Datum, moves string) (coun
 	if readOnly, _ := c.Env.Setting("transaction_read_only"); moves != "" && readOnly == "on" && !catalog.IsTemporary(table.Name()) {
 		return nil, sqlerr.New(sqlerr.ReadOnlySQLTransaction, "cannot execute %s() in a read-only transaction", moves)
 	}
+	if guard, ok := c.Env.(catalog.Guard); !ok {
+		return nil, sqlerr.Unsupported("using a sequence here")
+	} else if err := guard.Require(c.Context, table.Name(), anyOf...); err != nil {
+		return nil, err
+	}
 	sequence, own := table.(counter)
 	if !own {
 		sequence = mounted{c.Context, f.Scope, table.Name()}
@@ -117,7 +122,7 @@ func (f Finder) argument(c *function.Call, text types.Datum, moves string) (coun
 }
 
 func (f Finder) nextval(c *function.Call, args []types.Datum) (types.Datum, error) {
-	sequence, err := f.argument(c, args[0], "nextval")
+	sequence, err := f.argument(c, args[0], "nextval", "USAGE", "UPDATE")
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +130,7 @@ func (f Finder) nextval(c *function.Call, args []types.Datum) (types.Datum, erro
 }
 
 func (f Finder) currval(c *function.Call, args []types.Datum) (types.Datum, error) {
-	sequence, err := f.argument(c, args[0], "")
+	sequence, err := f.argument(c, args[0], "", "SELECT", "USAGE")
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +138,7 @@ func (f Finder) currval(c *function.Call, args []types.Datum) (types.Datum, erro
 }
 
 func (f Finder) setval(c *function.Call, args []types.Datum) (types.Datum, error) {
-	sequence, err := f.argument(c, args[0], "setval")
+	sequence, err := f.argument(c, args[0], "setval", "UPDATE")
 	if err != nil {
 		return nil, err
 	}

@@ -14,13 +14,8 @@ create role current_user
 create role dee inherit noinherit
 create role dee connection limit -2
 code: create role dee flying
-refused: create role dee login
-refused: create user dee
-refused: create role dee password 'secret'
-refused: create role dee in role crew
-refused: alter role ann login
-refused: grant crew to ann
-refused: revoke admin option for crew from ann
+refused: alter role ann rename to dee
+refused: alter role ann set search_path = s
 
 create schema s; create table t (a int primary key, b text); create table s.u (a serial); create view s.v as select a from t; create sequence q
 create materialized view s.m as select 1 as one

@@ -62,16 +62,17 @@ func transactionID(_ context.Context, b function.Backend, _ []types.Datum) (type
 	return b.TransactionID(), nil
 }
 
-func signal(b function.Backend, pid types.Datum, terminate bool) <-chan struct{} {
-	ended := b.Signal(int32(pid.(int64)), terminate)
-	if ended == nil {
+func signal(b function.Backend, pid types.Datum, terminate bool) (<-chan struct{}, error) {
+	ended, err := b.Signal(int32(pid.(int64)), terminate)
+	if ended == nil && err == nil {
 		b.Warn(sqlerr.New(sqlerr.Warning, "PID %d is not a PostgreSQL backend process", pid))
 	}
-	return ended
+	return ended, err
 }
 
 func cancel(_ context.Context, b function.Backend, args []types.Datum) (types.Datum, error) {
-	return signal(b, args[0], false) != nil, nil
+	ended, err := signal(b, args[0], false)
+	return ended != nil, err
 }
 
 func terminate(ctx context.Context, b function.Backend, args []types.Datum) (types.Datum, error) {
@@ -80,7 +81,10 @@ func terminate(ctx context.Context, b function.Backend, args []types.Datum) (typ
 	if milliseconds < 0 {
 		return nil, sqlerr.New(sqlerr.NumericValueOutOfRange, `"timeout" must not be negative`)
 	}
-	ended := signal(b, args[0], true)
+	ended, err := signal(b, args[0], true)
+	if err != nil {
+		return nil, err
+	}
 	if ended == nil || milliseconds == 0 {
 		return ended != nil, nil
 	}

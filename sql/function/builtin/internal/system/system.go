@@ -26,7 +26,8 @@ func Register(t define.Table) {
 		"getdatabaseencoding()": ofSession(func(function.Env) string { return "UTF8" }),
 		"pg_client_encoding()":  ofSession(func(env function.Env) string { return setting(env, "client_encoding") }),
 
-		"current_user() session_user() getpgusername()":    ofSession(function.Env.User),
+		"current_user() getpgusername()":                   ofSession(function.Env.User),
+		"session_user()":                                   ofSession(func(env function.Env) string { return setting(env, "session_authorization") }),
 		"current_setting(text) current_setting(text,bool)": currentSetting,
 
 		"set_config(text,text,bool)":     setConfig,
