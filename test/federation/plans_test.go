@@ -61,3 +61,10 @@ func TestExplainAloneRunsNothing(t *testing.T) {
 	}
 	conn.ExpectError("explain analyze "+query, "22012")
 }
+
+func TestEachReadOfAViewIsItsOwn(t *testing.T) {
+	f := newFixture(t, 100)
+	f.shop.Exec("create view tokens as select gen_random_uuid()::text as token")
+	f.Connect(t, "gateway").Expect(`select count(distinct token) from (
+		select token from shop.tokens union all select name from crm.customers where id = 1 union all select token from shop.tokens) s`, "3")
+}

@@ -23,7 +23,7 @@ func (p *planner) shareRepeats(root plan.Node) plan.Node {
 	}
 	requests, repeats := map[*Remote]request{}, map[request][]*Remote{}
 	plan.Walk(root, func(n plan.Node) {
-		if remote, ok := n.(*Remote); ok && len(remote.Keys) == 0 && !optimizer.IsVolatile(remote.Plan) {
+		if remote, ok := n.(*Remote); ok && len(remote.Keys) == 0 && repeatable(remote.Plan) {
 			if query, err := remote.Query(); err == nil && len(query.Params) == 0 {
 				asked := request{remote.Source, query.SQL}
 				requests[remote], repeats[asked] = asked, append(repeats[asked], remote)
@@ -43,6 +43,18 @@ func (p *planner) shareRepeats(root plan.Node) plan.Node {
 		}
 		return &Reread{Stage: stages[asked], Cols: remote.Cols}
 	})
+}
+
+// repeatable reports whether a plan gives the same rows each time under one snapshot. A source's view or foreign table
+// may hide a volatile function, and each of two reads of "select gen_random_uuid()" has its own value.
+func repeatable(n plan.Node) bool {
+	opaque := false
+	plan.Walk(n, func(n plan.Node) {
+		if scan, ok := n.(*plan.Scan); ok {
+			opaque = opaque || scan.Table.Schema().Kind == "view" || scan.Table.Schema().Kind == "foreign table"
+		}
+	})
+	return !opaque && !optimizer.IsVolatile(n)
 }
 
 // stageShared stages the leaves that cannot stream. A statement has one connection to a source, so that it sees
