@@ -50,23 +50,33 @@ func (s *Scope) Table(ctx context.Context, name []string) (plan.Table, error) {
 
 // seek looks for a table under a qualifier or on the search path, and says where it looked.
 func (s *Scope) seek(ctx context.Context, qualifier []string, name string) (plan.Table, []Namespace, error) {
+	var implicit, explicit []Namespace
+	var err error
 	if len(qualifier) == 0 { // these are found even while the source is down
-		implicit, _ := s.implicitPath()
+		implicit, err = s.implicitPath()
 		for _, namespace := range implicit {
 			if table, err := namespace.exactTable(ctx, name); table != nil || err != nil {
 				return table, implicit, err
 			}
 		}
+		if err == nil {
+			explicit, err = s.SearchPath(ctx)
+		}
+	} else {
+		explicit, err = s.Searched(ctx, qualifier)
 	}
-	searched, err := s.Searched(ctx, qualifier)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, lookup := range []func(Namespace, context.Context, string) (plan.Table, error){Namespace.exactTable, Namespace.foldedTable} {
-		for _, namespace := range searched {
-			if table, err := lookup(namespace, ctx, name); table != nil || err != nil {
-				return table, searched, err
-			}
+	searched := slices.Concat(implicit, explicit)
+	for _, namespace := range explicit {
+		if table, err := namespace.exactTable(ctx, name); table != nil || err != nil {
+			return table, searched, err
+		}
+	}
+	for _, namespace := range searched {
+		if table, err := namespace.foldedTable(ctx, name); table != nil || err != nil {
+			return table, searched, err
 		}
 	}
 	return nil, searched, nil

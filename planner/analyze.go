@@ -30,9 +30,10 @@ type Statement struct {
 	parsed   plan.Node
 	declared []types.OID
 	// noted is nil unless Reuse may accept the statement. generic is planned once it has.
-	noted   *notedTables
-	reused  bool
-	generic *generic
+	noted *notedTables
+	// constants says that its parameters stand for constants of the text that the client sent.
+	reused, constants bool
+	generic           *generic
 }
 
 // Analyze resolves a parsed statement, and runs nothing. params are the declared parameter types,
@@ -90,7 +91,7 @@ func (p *Planner) analyze(ctx context.Context, s Session, tables catalog.Resolve
 	}
 	stmt.Columns, stmt.Origins, stmt.root = root.Columns(), p.origins(ctx, s, binder.Origins(root)), root
 	stmt.IsQuery = !explained && p.isQuery(root)
-	if stmt.IsQuery && params != nil && noted.lasting() && a.plain(root) {
+	if stmt.IsQuery && noted.lasting() && a.plain(root) {
 		stmt.noted, noted.Resolver = noted, nil
 	}
 	stmt.ReturnsRows = len(stmt.Columns) > 0 || stmt.IsQuery

@@ -12,6 +12,7 @@ import (
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
 )
 
 // notedTables notes what a statement's names meant.
@@ -42,7 +43,8 @@ func (s *Statement) Reusable() bool { return s.noted != nil }
 // Reuse reports whether a statement from an earlier Analyze of the same session may run in s, which spares its analysis
 // and, if one source runs it whole, its planning. It may if its names mean the very same tables and the injected rules
 // still leave it alone. So DDL, the search path and grants count as they would in a new analysis.
-func (p *Planner) Reuse(ctx context.Context, s Session, stmt *Statement) bool {
+// constants, unless nil, are what the client wrote in the place of the parameters, and what the rules see there.
+func (p *Planner) Reuse(ctx context.Context, s Session, stmt *Statement, constants []types.Datum) bool {
 	if !stmt.Reusable() {
 		return false
 	}
@@ -51,12 +53,15 @@ func (p *Planner) Reuse(ctx context.Context, s Session, stmt *Statement) bool {
 			return false
 		}
 	}
-	root, _, err := once(ctx, s, p.config.Rules.Resolution, stmt.root)
-	if err == nil && root == stmt.root {
+	written := stmt.root
+	if stmt.reused, stmt.constants = true, constants != nil; stmt.constants {
+		written = stmt.withArguments(written, constants)
+	}
+	root, _, err := once(ctx, s, p.config.Rules.Resolution, written)
+	if err == nil && root == written {
 		root, err = analysis{Planner: p}.finish(ctx, s, root)
 	}
-	stmt.reused = true
-	return err == nil && root == stmt.root
+	return err == nil && root == written
 }
 
 // generic is a statement as one source runs it for any arguments. The zero value says that there is no such form.
@@ -83,7 +88,8 @@ func (x execution) planGeneric() (g *generic) {
 		return g
 	}
 	query, err := remote.Query()
-	if query.Repeats = true; err != nil {
+	// A prepared statement may get one plan for all values, which a client that writes constants has not asked for.
+	if query.Repeats = !x.statement.constants; err != nil {
 		return g
 	}
 	return &generic{optimized: root, source: remote.Source, dialect: remote.Source.Dialect(), query: query}
@@ -102,7 +108,8 @@ func (x execution) startGeneric(c *cursor, binary []bool) (bool, error) {
 	if g.source == nil {
 		return false, nil
 	}
-	if root, _, err := once(x.scope.Context, x.session, x.config.Rules.Optimizer, g.optimized); err != nil || root != g.optimized {
+	optimized := stmt.withArguments(g.optimized, x.args)
+	if root, _, err := once(x.scope.Context, x.session, x.config.Rules.Optimizer, optimized); err != nil || root != optimized {
 		return false, nil //nolint:nilerr // the ordinary planning runs the rule again
 	}
 	rows, err := execute.Direct(x.scope, x.session, g.source, g.query.WithArguments(x.args), binary)

@@ -1,6 +1,8 @@
 package federation
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,6 +29,28 @@ func TestPreparedStatementsGivePostgresAnswersOnEveryRun(t *testing.T) {
 			want, wantErr := f.whole.Try(run)
 			if got, err := conn.Try(run); got != want || (err == nil) != (wantErr == nil) {
 				t.Errorf("%s with %s: got %q, %v; want %q, %v", query, list, got, err, want, wantErr)
+			}
+		}
+	}
+}
+
+// So is a query that comes again with other constants.
+func TestRepeatedQueriesGivePostgresAnswers(t *testing.T) {
+	f := newFixture(t, 100)
+	conn := f.Connect(t, "gateway")
+	for query, constants := range map[string][]string{
+		"select note from shop.orders where id = ?":                                          {"7", "8", "3000000000", "7.0", "'9'", "'x'", "''", "0x10", "1_0", "null"},
+		"select count(*) from shop.orders where note >= ? and id < 500":                      {"'order 5'", "'it''s'", "'\\'", "'é'", "E'\\x41'", "5"},
+		"select count(*) from shop.orders where (placed < ?)":                                {"'2024-03-01'", "'infinity'", "'2024-02-30'", "'today'"},
+		"select (id > ?), count(*) from shop.orders group by (id > ?) order by 1":            {"5", "6", "7"},
+		"select id from shop.orders where id <= ? order by 1 limit 2":                        {"0", "1", "2"},
+		"select c.id from crm.customers c, shop.orders o where customer = c.id and o.id = ?": {"5", "55", "555"},
+	} {
+		for _, constant := range slices.Repeat(constants, 3) {
+			run := strings.ReplaceAll(query, "?", constant)
+			want, wantErr := f.whole.Try(run)
+			if got, err := conn.Try(run); got != want || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+				t.Errorf("%s: got %q, %v; want %q, %v", run, got, err, want, wantErr)
 			}
 		}
 	}

@@ -51,7 +51,7 @@ func (s *Session) statement(name string) (*prepared, error) {
 
 // reanalyze analyzes a prepared statement on the catalogs as they are now.
 func (s *Session) reanalyze(e *env, statement *prepared) (analyzed, error) {
-	if statement.last != nil && s.shared.Planner.Reuse(e.ctx, e, statement.last) {
+	if statement.last != nil && s.shared.Planner.Reuse(e.ctx, e, statement.last, nil) {
 		s.tx.queried = true
 		return s.planned(e, statement.last), nil
 	}

@@ -58,8 +58,11 @@ type Session struct {
 	settings *settings.Values
 	atLogin  settings.Snapshot
 	// told has the value that the client last heard of each reported parameter.
-	told  map[string]string
-	locks *advisory.Owner
+	told map[string]string
+	// toldAt is the settings as they were then.
+	toldAt    *settings.Snapshot
+	locks     *advisory.Owner
+	templates map[string]*template
 	// justParsed is the statement of the message before this one, if that was Parse.
 	justParsed *prepared
 	// tx is nil between transactions.
@@ -229,6 +232,11 @@ func (s *Session) ready() {
 }
 
 func (s *Session) reportSettings() {
+	now := s.settings.Snapshot()
+	if s.toldAt != nil && s.toldAt.Same(now) {
+		return
+	}
+	s.toldAt = new(now)
 	for _, d := range s.shared.Settings.Reported() {
 		value := s.settings.Text(d.Name)
 		if told, ok := s.told[d.Name]; !ok || told != value {

@@ -24,8 +24,8 @@ func (s *Session) query(message string) error {
 
 // runSimple commits before it says that the last statement is complete, since the commit may fail.
 func (s *Session) runSimple(statement parsed, last bool) error {
-	p, err := s.open(statement, func(p *portal) (err error) {
-		if p.analyzed, err = s.analyze(p.env, statement.node, nil); err != nil {
+	p, err := s.open(statement, func(p *portal) error {
+		if err := s.analyzeSimple(p); err != nil {
 			return err
 		}
 		if p.binaryByDefault {

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"maps"
+	"reflect"
 	"strconv"
 	"strings"
 	"sync"
@@ -36,6 +37,12 @@ type Snapshot struct {
 	session, local map[string]string
 	// homePath is the search path to which RESET returns in the current catalog.
 	homePath string
+}
+
+// Same reports whether nothing was set between two snapshots.
+func (s Snapshot) Same(other Snapshot) bool {
+	same := func(a, b map[string]string) bool { return reflect.ValueOf(a).Pointer() == reflect.ValueOf(b).Pointer() }
+	return same(s.session, other.session) && same(s.local, other.local) && s.homePath == other.homePath
 }
 
 // NewValues starts a session of a user in a catalog.
