@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -23,7 +24,7 @@ type template struct {
 func (s *Session) analyzeSimple(p *portal) (err error) {
 	var text string
 	var constants []any
-	if n, ok := p.node.(*plan.Unbound); ok && len(n.Text) <= maxTemplateBytes && n.Text == p.place.Text && n.Query == nil && len(n.AsOf) == 0 {
+	if n, ok := p.node.(*plan.Unbound); ok && len(n.Text) <= maxTemplateBytes && n.Text == strings.TrimSuffix(p.place.Text, ";") && n.Query == nil && len(n.AsOf) == 0 {
 		text, constants = parser.Template(n.Text)
 	}
 	declared, key := make([]types.OID, len(constants)), []byte(text)
