@@ -157,6 +157,9 @@ func (a *arguments) nativeAggregate(e *plan.AggregateCall, agg aggregator) plan.
 	case name == "" && role == function.NoRole:
 		return nil
 	}
+	if total := a.sumOfScales(e, agg); total != nil {
+		return total
+	}
 	arg := a.filtered(e.Args[0], e)
 	t := arg.Type()
 	switch role {
