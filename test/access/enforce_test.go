@@ -129,6 +129,8 @@ func TestSessionsOfOthers(t *testing.T) {
 	admin.Exec("grant bo to ann")
 	ann.Expect(seen, "select 'private'|idle")
 	ann.Expect("select pg_cancel_backend(pid) from pg_stat_activity where usename = 'bo'", "t")
+	ann.Exec("set role bo")
 	admin.Exec("drop role bo; create user bo superuser")
+	ann.ExpectError("select 1", "28000")
 	bo.ExpectError("select 1", "28000")
 }

@@ -39,7 +39,7 @@ var _ extensions.Session = (*env)(nil)
 // newEnv starts a statement, and a transaction if there is none.
 func (s *Session) newEnv(statement parsed) (*env, error) {
 	s.begin()
-	if err := s.endIfDropped(); err != nil {
+	if err := s.endIfDeposed(); err != nil {
 		return nil, err
 	}
 	format, err := s.settings.Format()

@@ -96,16 +96,20 @@ func (s *Session) checkConnectionLimit() error {
 	return nil
 }
 
-// endIfDropped keeps a session from passing for a later role of its name.
-func (s *Session) endIfDropped() error {
+// endIfDeposed keeps a session from passing for a later role of the same name, or for one that it may no longer take.
+func (s *Session) endIfDeposed() (err error) {
 	if s.user == Superuser {
 		return nil
 	}
-	if now := s.roles().Account(s.user); now != nil && now.OID == s.account.OID {
-		return nil
+	roles, taken := s.roles(), s.settings.Text(settings.Role)
+	if now := roles.Account(s.user); now == nil || now.OID != s.account.OID {
+		err = sqlerr.New(sqlerr.InvalidAuthorizationSpecification, `terminating connection because role "%s" was dropped`, s.user)
+	} else if taken != settings.NoRole && !now.Superuser && !roles.MayBecome(s.user, taken) {
+		err = sqlerr.New(sqlerr.InvalidAuthorizationSpecification, `terminating connection because it may no longer take role "%s"`, taken)
 	}
-	err := sqlerr.New(sqlerr.InvalidAuthorizationSpecification, `terminating connection because role "%s" was dropped`, s.user)
-	s.end(err)
+	if err != nil {
+		s.end(err)
+	}
 	return err
 }
 
