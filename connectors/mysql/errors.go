@@ -52,7 +52,7 @@ func failWhere(cond, value, label string) string {
 	return "IF(EXP(SIGN(LENGTH('unreadable " + label + "')) * 1000 * (" + cond + ")), " + value + ", NULL)"
 }
 
-var raised = regexp.MustCompile(`^DOUBLE value is out of range in 'exp\([^']*'(?:(division by zero)|unreadable (\w+) ([^']*))`)
+var raised = regexp.MustCompile(`^DOUBLE value is out of range in 'exp\([^']*'(?:(division by zero|long text)|unreadable (\w+) ([^']*))`)
 
 func (s *source) Translate(err error) error {
 	remote, ok := errors.AsType[*mysql.MySQLError](err)
@@ -62,8 +62,12 @@ func (s *source) Translate(err error) error {
 		return sqlsource.Lost(s.name, err)
 	}
 	if own := raised.FindStringSubmatch(remote.Message); remote.Number == overflow && own != nil {
-		if own[1] != "" {
+		switch own[1] {
+		case "division by zero":
 			return sqlerr.New(sqlerr.DivisionByZero, "division by zero")
+		case "long text":
+			return sqlerr.New(sqlerr.ProgramLimitExceeded, `a result of || is longer than the max_allowed_packet of catalog "%s"`, s.name).
+				WithHint("Raise that limit, or SET gateway.pushdown = off.")
 		}
 		return s.unreadable(fault(own[2]), sqldb.Unlabel(own[3]))
 	}

@@ -50,7 +50,7 @@ type Dialect struct {
 	eagerLogic, unsignedZero bool
 	// longestRepeat, if set, is the longest argument that a spelling may repeat, since nested calls double in size.
 	longestRepeat int
-	// private starts the names of the functions that only the gateway's connections have.
+	// private starts the names of the functions or variables that a definition cannot use, since they belong to a connection.
 	private string
 	// defaultRow is what follows the table in an INSERT that gives no value, where a query without columns cannot.
 	defaultRow string

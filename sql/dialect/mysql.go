@@ -45,7 +45,7 @@ func MySQL(server MySQLServer) *Dialect {
 		typeName: server.heldType, literal: mysqlLiteral, nameQuote: "`", bareNull: true, unpadded: true, unsignedZero: true, decimals: &mysqlDecimals,
 		exactText: "$1 COLLATE " + server.Collation(), integerText: "CAST(CAST($1 AS SIGNED) AS CHAR) COLLATE " + server.Collation(),
 		likePattern: func(pattern string) string { return pattern },
-		defaultRow:  "() VALUES ()", longestRepeat: 1 << 13,
+		defaultRow:  "() VALUES ()", longestRepeat: 1 << 13, private: "@@",
 		tables: &plainTables{
 			columnType: server.columnType, text: server.definedText, numbered: "$1 NOT NULL AUTO_INCREMENT", schemas: true,
 			drops: []ddl.Kind{ddl.Table, ddl.View, ddl.Schema}, truncate: "TRUNCATE TABLE",

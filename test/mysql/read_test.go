@@ -188,3 +188,19 @@ func TestSystemCatalogs(t *testing.T) {
 		t.Errorf("the estimate is not of 1000 rows:\n%s", explained)
 	}
 }
+
+func TestLongConcatenation(t *testing.T) {
+	f := mount(t, `CREATE TABLE t (id int PRIMARY KEY, body longtext, tag varchar(9) CHARACTER SET latin1 NOT NULL);
+		INSERT INTO t VALUES (1, REPEAT('x', @@max_allowed_packet DIV 2 + 1), 'a'), (2, NULL, 'b'), (3, '', 'C')`)
+	f.pushed("SELECT id || tag || '-' || body || id FROM t WHERE id > 1 ORDER BY id", "NULL\n3C-3")
+	f.pushed("SELECT id FROM t WHERE tag || tag IN ('aa', 'cc')", "1")
+	for _, query := range []string{"SELECT count(body || body) FROM t", "SELECT id FROM t WHERE body || body || tag IS NULL"} {
+		f.Exec("SET gateway.pushdown = off")
+		f.Expect(query, "2")
+		f.Exec("SET gateway.pushdown = on")
+		f.ExpectError(query, "54000")
+	}
+	f.ExpectError("UPDATE t SET body = body || body", "54000")
+	f.Expect("CREATE TABLE checked (a text, b text, CHECK (a || b <> 'xy')); INSERT INTO checked VALUES ('x', 'z'); TABLE checked", "x|z")
+	f.ExpectError("INSERT INTO checked VALUES ('x', 'y')", "23514")
+}

@@ -14,6 +14,11 @@ func mysql() source {
 		// A first operand that is a decimal keeps two integers from being computed as such.
 		zero, one = "CAST(0 AS DECIMAL(1))", "CAST(1 AS DECIMAL(1))"
 	)
+	// CONCAT gives NULL for a result beyond max_allowed_packet, so a NULL is looked into, and may raise an error in the same way.
+	concat := func(left, right string) string {
+		tooLong := "LENGTH(" + left + ") + LENGTH(" + right + ") > @@max_allowed_packet"
+		return "COALESCE(CONCAT(" + left + ", " + right + "), IF(EXP(SIGN(LENGTH('long text')) * 1000 * (" + tooLong + ")), '', NULL))"
+	}
 	return source{
 		dialect: function.MySQL,
 		comparable: [][]types.OID{
@@ -46,7 +51,7 @@ func mysql() source {
 			"@(numeric) abs(numeric)": "ABS(" + zero + " + $1)",
 
 			"~~(text,text)": "($1 LIKE $p2)", "!~~(text,text)": "($1 NOT LIKE $p2)",
-			"||(text,text)": "CONCAT($1, $2)", "||(text,anynonarray)": "CONCAT($1, $s2)", "||(anynonarray,text)": "CONCAT($s1, $2)",
+			"||(text,text)": concat("$1", "$2"), "||(text,anynonarray)": concat("$1", "$s2"), "||(anynonarray,text)": concat("$s1", "$2"),
 			"length(text) char_length(text) character_length(text) length(bpchar)": "CHAR_LENGTH($1)",
 			"octet_length(text) length(bytea) octet_length(bytea)":                 "LENGTH($1)",
 			"btrim(text)": "TRIM($1)", "ltrim(text)": "LTRIM($1)", "rtrim(text)": "RTRIM($1)",
@@ -54,6 +59,9 @@ func mysql() source {
 		stored: map[string]string{
 			"now() transaction_timestamp() statement_timestamp()": "NOW(6)",
 			"timestamptz::timestamp":                              "$1", "timestamptz::date": "DATE($1)",
+
+			// A definition cannot read a variable, and need not: in a write, a result that is too long is an error.
+			"||(text,text)": "CONCAT($1, $2)", "||(text,anynonarray)": "CONCAT($1, $s2)", "||(anynonarray,text)": "CONCAT($s1, $2)",
 		},
 	}
 }
