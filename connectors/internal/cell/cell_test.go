@@ -92,3 +92,28 @@ func FuzzAValueFitsItsOwnShape(f *testing.F) {
 		}
 	})
 }
+
+func TestUsualMomentsReadAsAny(t *testing.T) {
+	for _, usual := range []string{"2024-02-29T23:59:59Z", "0001-01-01 00:00:00", "2023-12-31T20:50:50"} {
+		for i := range len(usual) {
+			for c := range byte(128) {
+				text := []byte(usual)
+				text[i] = c
+				if got, want := readMoment(text), readAnyMoment(text); got != want {
+					t.Errorf("%q: got %v, want %v", text, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestShortDecimals(t *testing.T) {
+	for text, want := range map[string]string{
+		"-12.50": "-12.50", "7": "7", "7.": "7", "-0.0": "0.0", "999999999.999999999": "999999999.999999999",
+		"": "", "-": "", ".5": "", "1.2.3": "", "1..": "", "1e3": "", "--1": "", "9999999999.999999999": "",
+	} {
+		if value, ok := readShortDecimal([]byte(text)); ok != (want != "") || ok && value.String() != want {
+			t.Errorf("%q: got %v, %v", text, value, ok)
+		}
+	}
+}

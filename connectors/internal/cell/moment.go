@@ -55,6 +55,33 @@ func (s *scanner) number(least, most, limit int) (n int) {
 }
 
 func readMoment(text []byte) (m moment) {
+	if m.readUsual(text) {
+		return m
+	}
+	return readAnyMoment(text)
+}
+
+// readUsual is a short cut for what programs mostly write: 2006-01-02T15:04:05, with a Z or without.
+func (m *moment) readUsual(t []byte) bool {
+	if len(t) != 19 && (len(t) != 20 || t[19] != 'Z') || t[4] != '-' || t[7] != '-' || t[10] != 'T' && t[10] != ' ' || t[13] != ':' || t[16] != ':' {
+		return false
+	}
+	var highest byte
+	pair := func(tens, ones byte) int {
+		highest = max(highest, tens-'0', ones-'0')
+		return int(tens-'0')*10 + int(ones-'0')
+	}
+	year, month, day := pair(t[0], t[1])*100+pair(t[2], t[3]), pair(t[5], t[6]), pair(t[8], t[9])
+	hour, minute, second := pair(t[11], t[12]), pair(t[14], t[15]), pair(t[17], t[18])
+	if highest > 9 || hour > 23 || minute > 59 || second > 59 {
+		return false
+	}
+	m.set(Orders, year, month, day)
+	m.micros, m.hasClock, m.hasZone = int64(hour*3600+minute*60+second)*1e6, true, len(t) == 20
+	return m.orders != 0
+}
+
+func readAnyMoment(text []byte) (m moment) {
 	if len(text) < len("1/2/2006") || len(text) > 48 {
 		return m
 	}

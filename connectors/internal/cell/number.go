@@ -43,23 +43,25 @@ func readInteger(text []byte) (int64, bool) {
 
 // readShortDecimal reads one such as -12.50 whose digits fit in 64 bits, without a copy of the text.
 func readShortDecimal(text []byte) (_ numeric.Value, ok bool) {
-	sign, text := cutAny(text, "-")
-	whole, text := digits(text)
-	_, text = cutAny(text, ".")
-	fraction, text := digits(text)
-	if len(text) > 0 || len(whole) == 0 || len(whole)+len(fraction) > 18 {
-		return numeric.Value{}, false
+	negative := len(text) > 0 && text[0] == '-'
+	if negative {
+		text = text[1:]
 	}
 	var n int64
-	for _, run := range [...][]byte{whole, fraction} {
-		for _, c := range run {
+	whole, scale := len(text), 0
+	for i, c := range text {
+		if isDigit(c) {
 			n = n*10 + int64(c-'0')
+		} else if c == '.' && whole == len(text) {
+			whole, scale = i, len(text)-i-1
+		} else {
+			return numeric.Value{}, false
 		}
 	}
-	if sign != "" {
+	if negative {
 		n = -n
 	}
-	return numeric.FromScaled(n, len(fraction)), true
+	return numeric.FromScaled(n, scale), whole > 0 && whole+scale <= 18
 }
 
 func cutAny(text []byte, prefixes ...string) (prefix string, rest []byte) {

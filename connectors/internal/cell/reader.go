@@ -43,7 +43,9 @@ func NewReader(c Column) *Reader {
 	case types.Bool:
 		r.read = r.readBool
 	case types.Int2, types.Int4, types.Int8, types.Numeric, types.Float4, types.Float8:
-		r.read = r.readNumber
+		if r.read = r.readNumber; c.Type.OID == types.Numeric && c.Type.Mod == types.NoMod && c.Style&Marks == 0 {
+			r.read = r.readNumeric
+		}
 	case types.Date, types.Timestamp, types.Timestamptz:
 		r.read = r.readMoment
 	case types.Time:
@@ -100,7 +102,11 @@ func (r *Reader) otherwise(text []byte) ([]byte, error) {
 }
 
 func (r *Reader) readBool(text []byte) ([]byte, error) {
-	if value, ok := readBool(bytes.TrimSpace(text)); ok {
+	if string(text) == "true" {
+		return r.encode(true, nil)
+	} else if string(text) == "false" {
+		return r.encode(false, nil)
+	} else if value, ok := readBool(bytes.TrimSpace(text)); ok {
 		return r.encode(value, nil)
 	}
 	return r.otherwise(text)
@@ -111,6 +117,16 @@ func (r *Reader) readTime(text []byte) ([]byte, error) {
 		return r.parse(text)
 	}
 	return r.otherwise(text)
+}
+
+// readNumeric is a short cut for an unconstrained numeric in PostgreSQL's spelling.
+func (r *Reader) readNumeric(text []byte) ([]byte, error) {
+	value, short := readShortDecimal(text)
+	if !short {
+		return r.readNumber(text)
+	}
+	r.out = value.AppendBinary(r.out[:0])
+	return r.out, nil
 }
 
 func (r *Reader) readNumber(text []byte) ([]byte, error) {

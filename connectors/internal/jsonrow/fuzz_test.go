@@ -18,6 +18,7 @@ func FuzzScanAgreesWithTheLibrary(f *testing.F) {
 	for _, seed := range []string{
 		`{}`, ` {"a": -1.5e+3, "b": [true, null, {"c": "\u00e9\n"}], "a": "2024-02-29T01:02:03Z"} `, `{"a": 01}`, `{"a": "\u12"}`, `{"a": [[1], [2, 3]]}`,
 		`{"a":1,}`, `{"\u0000": "\ud800"}`, `[1]`, `{"a": 1e999999}`, `{"a": tru}`, `{"": ""}`,
+		`{"a long key, é and more": "twelve bytes\" and a \\", "b": "!#[]"}`, "{\"a\": \"a raw control \x1f character\"}", `{"a": "a bad escape \x in the middle"}`,
 	} {
 		f.Add([]byte(seed))
 	}

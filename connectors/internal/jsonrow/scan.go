@@ -3,7 +3,9 @@ package jsonrow
 
 import (
 	"bytes"
+	"encoding/binary"
 	"io"
+	"math/bits"
 
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types/jsonb"
@@ -68,7 +70,8 @@ func (o *Object) at(i int) byte {
 }
 
 func (o *Object) space(i int) int {
-	for c := o.at(i); c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t'); c = o.at(i) {
+	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
+	for text := o.text; i < len(text) && text[i] <= ' ' && spaces>>text[i]&1 != 0; {
 		i++
 	}
 	return i
@@ -129,7 +132,7 @@ func (o *Object) string(i int) int {
 		return o.fail(i)
 	}
 	text := o.text
-	for i++; i < len(text); i++ {
+	for i = skipPlain(text, i+1); i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '"':
 			return i + 1
@@ -149,6 +152,19 @@ func (o *Object) string(i int) int {
 		}
 	}
 	return o.fail(i)
+}
+
+// skipPlain goes towards the first quote, backslash or control character, eight bytes at a time.
+func skipPlain(text []byte, i int) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		w := binary.LittleEndian.Uint64(text[i:])
+		// The lowest byte that borrows in one of the subtractions is such a character.
+		if found := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ')) &^ w & tops; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	return i
 }
 
 func (o *Object) word(i int, word string) int {
@@ -183,7 +199,7 @@ func (o *Object) number(i int) int {
 
 func (o *Object) digits(i int) int {
 	start := i
-	for o.at(i)-'0' < 10 {
+	for text := o.text; i < len(text) && text[i]-'0' < 10; {
 		i++
 	}
 	if i == start {
