@@ -2,6 +2,7 @@ package access_test
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -72,7 +73,13 @@ func TestAPreparedStatementKeepsNoRights(t *testing.T) {
 	harness.Must(t, err)
 	run := func(want string) {
 		t.Helper()
-		for range 8 {
+		for i := range 8 {
+			// A query that comes again with other constants may keep its analysis too.
+			if query := fmt.Sprint("select current_user::text from shop.orders where id <> ", 10+i); want == "" {
+				refuse(t, bo, query)
+			} else {
+				bo.Expect(query, want)
+			}
 			result := bo.ExecPrepared(ctx, "p", nil, nil, nil).Read()
 			if want == "" {
 				harness.RequireCode(t, result.Err, "42501")
