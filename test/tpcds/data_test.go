@@ -15,7 +15,7 @@ import (
 type dataset string
 
 // generate returns the data of a scale, which it makes once and keeps in the cache.
-func generate(t *testing.T, scale string) dataset {
+func generate(t testing.TB, scale string) dataset {
 	cache := os.Getenv("PGWEIR_CACHE")
 	if cache == "" {
 		user, err := os.UserCacheDir()
@@ -39,7 +39,7 @@ func generate(t *testing.T, scale string) dataset {
 	return dataset(dir)
 }
 
-func (d dataset) read(t *testing.T, name string) []byte {
+func (d dataset) read(t testing.TB, name string) []byte {
 	content, err := os.ReadFile(filepath.Join(string(d), name))
 	harness.Must(t, err)
 	return content
@@ -55,7 +55,7 @@ var (
 )
 
 // load makes a database of the tables that wanted accepts, and returns its name.
-func (d dataset) load(t *testing.T, postgres *harness.Postgres, wanted func(table string) bool) string {
+func (d dataset) load(t testing.TB, postgres *harness.Postgres, wanted func(table string) bool) string {
 	database := postgres.NewDatabase(t, "")
 	conn := postgres.Connect(t, database)
 	defer conn.Close()
@@ -87,7 +87,7 @@ type query struct {
 	Text   string
 }
 
-func (d dataset) queries(t *testing.T) (all []query) {
+func (d dataset) queries(t testing.TB) (all []query) {
 	harness.Must(t, json.Unmarshal(d.read(t, "queries.json"), &all))
 	for i, q := range all {
 		all[i].Text = strings.TrimRight(q.Text, "; \n")

@@ -23,32 +23,48 @@ func scale() string {
 	return cmp.Or(os.Getenv("PGWEIR_TPCDS_SCALE"), fallback)
 }
 
-func TestQueries(t *testing.T) {
-	postgres := harness.StartPostgres(t, harness.PostgresOptions{Settings: []string{"jit=off", "max_parallel_workers_per_gather=0", "work_mem=64MB"}})
-	data := generate(t, scale())
-	whole := data.load(t, postgres, func(string) bool { return true })
-	g := harness.StartGateway(t, harness.GatewayOptions{})
-	g.Mount(t, "facts", "postgres", postgres.URL(data.load(t, postgres, isFact)))
-	g.Mount(t, "dimensions", "postgres", postgres.URL(data.load(t, postgres, func(table string) bool { return !isFact(table) })))
+// fixture has every table in the database whole, and in a gateway's catalogs facts and dimensions.
+type fixture struct {
+	*harness.Gateway
+	postgres *harness.Postgres
+	whole    string
+	data     dataset
+}
 
-	queries := data.queries(t)
+func newFixture(tb testing.TB, scale string) fixture {
+	postgres := harness.StartPostgres(tb, harness.PostgresOptions{Settings: []string{"jit=off", "max_parallel_workers_per_gather=0", "work_mem=64MB"}})
+	data := generate(tb, scale)
+	f := fixture{harness.StartGateway(tb, harness.GatewayOptions{}), postgres, data.load(tb, postgres, func(string) bool { return true }), data}
+	f.Mount(tb, "facts", "postgres", postgres.URL(data.load(tb, postgres, isFact)))
+	f.Mount(tb, "dimensions", "postgres", postgres.URL(data.load(tb, postgres, func(table string) bool { return !isFact(table) })))
+	return f
+}
+
+// connect returns connections to PostgreSQL, and to the gateway with the facts of a catalog.
+func (f fixture) connect(tb testing.TB, facts string) (reference, gateway *harness.Conn) {
+	reference, gateway = f.postgres.Connect(tb, f.whole), f.Connect(tb, "gateway")
+	// PostgreSQL takes the WITH queries for single rows, and would join them by nested loops for minutes.
+	reference.Exec("SET enable_nestloop = off")
+	gateway.Exec(`SET search_path = "` + facts + `.public", "dimensions.public"`)
+	return reference, gateway
+}
+
+func TestQueries(t *testing.T) {
+	f := newFixture(t, scale())
+	queries := f.data.queries(t)
 	if len(queries) != 99 {
 		t.Fatalf("got %d queries, want 99", len(queries))
 	}
 	for _, q := range queries {
 		t.Run(fmt.Sprintf("q%02d", q.Number), func(t *testing.T) {
-			reference, gateway := postgres.Connect(t, whole), g.Connect(t, "gateway")
-			// PostgreSQL takes the WITH queries for single rows, and would join them by nested loops for minutes.
-			reference.Exec("SET enable_nestloop = off")
-			gateway.Exec(`SET search_path = "facts.public", "dimensions.public"`)
+			reference, gateway := f.connect(t, "facts")
 			compare(t, q.Text, reference, gateway)
 		})
 	}
 }
 
-func compare(t *testing.T, query string, reference, gateway *harness.Conn) {
+func compare(t testing.TB, query string, reference, gateway *harness.Conn) {
 	want, got := ask(t, "PostgreSQL", reference, query), ask(t, "the gateway", gateway, query)
-	t.Logf("%d rows", len(want.rows))
 	if !slices.Equal(got.columns, want.columns) {
 		t.Fatalf("got the columns %q, want %q", got.columns, want.columns)
 	}
@@ -67,7 +83,7 @@ func compare(t *testing.T, query string, reference, gateway *harness.Conn) {
 // answer has the name and type of each column, and the text of each row.
 type answer struct{ columns, rows []string }
 
-func ask(t *testing.T, who string, conn *harness.Conn, query string) (a answer) {
+func ask(t testing.TB, who string, conn *harness.Conn, query string) (a answer) {
 	result := conn.ExecParams(t.Context(), query, nil, nil, nil, nil)
 	for _, column := range result.FieldDescriptions() {
 		a.columns = append(a.columns, fmt.Sprint(column.Name, " ", column.DataTypeOID))

@@ -59,7 +59,8 @@ func (s source) timestampBits(sinceUnix int64) (int64, bool) {
 
 func converting[From, To arrow.FixedWidthType](convert func(From) (To, bool)) converter {
 	return func(_ []int32, data []byte) ([]byte, error) {
-		values, ok := arrow.GetData[From](data), true
+		var ok bool
+		values := arrow.GetData[From](data)
 		converted, same := any(values).([]To)
 		if !same {
 			converted = make([]To, len(values))
@@ -75,7 +76,8 @@ func converting[From, To arrow.FixedWidthType](convert func(From) (To, bool)) co
 
 func convertingBytes[To arrow.FixedWidthType](width int, convert func([]byte) (To, bool)) converter {
 	return func(_ []int32, data []byte) ([]byte, error) {
-		converted, ok := make([]To, len(data)/width), true
+		var ok bool
+		converted := make([]To, len(data)/width)
 		for i := range converted {
 			if converted[i], ok = convert(data[i*width:][:width]); !ok {
 				return nil, errRange
