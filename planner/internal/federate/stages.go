@@ -1,6 +1,7 @@
 package federate
 
 import (
+	"fmt"
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/optimizer"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -19,13 +20,14 @@ func (p *planner) stage(n plan.Node) *Stage {
 func (p *planner) shareRepeats(root plan.Node) plan.Node {
 	type request struct {
 		source catalog.SQLSource
-		sql    string
+		// The SQL of no columns is also that of one constant, and one text may be read as several types.
+		sql, columns string
 	}
 	requests, repeats := map[*Remote]request{}, map[request][]*Remote{}
 	plan.Walk(root, func(n plan.Node) {
 		if remote, ok := n.(*Remote); ok && len(remote.Keys) == 0 && repeatable(remote.Plan) {
 			if query, err := remote.Query(); err == nil && len(query.Params) == 0 {
-				asked := request{remote.Source, query.SQL}
+				asked := request{remote.Source, query.SQL, fmt.Sprint(len(remote.Cols), query.Columns)}
 				requests[remote], repeats[asked] = asked, append(repeats[asked], remote)
 			}
 		}
