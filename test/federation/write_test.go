@@ -125,8 +125,7 @@ func TestRefusedWritesChangeNothing(t *testing.T) {
 	conn := f.Connect(t, "gateway")
 	before := conn.Exec(targetRows)
 	for _, line := range []string{
-		"delete from lite.tags",
-		"truncate lite.tags",
+		"merge into lite.tags using crm.customers on id = customer when matched then delete",
 		"create view shop.mixed as table crm.customers",
 		"with gone as (delete from shop.stock returning id) select 1",
 		"update shop.stock set (id, label) = (select id + 10, 'x')",
@@ -135,6 +134,7 @@ func TestRefusedWritesChangeNothing(t *testing.T) {
 		"copy shop.stock from 'stock.csv'",
 		`copy shop.ruled from stdin <<< 1\tok\n`,
 	} {
+		t.Log(line)
 		_, err := send(t, conn, line)
 		harness.RequireCode(t, err, "0A000")
 	}

@@ -40,7 +40,7 @@ func inREST(t *testing.T) *lake {
 	address, properties := server.IcebergREST(t), server.IcebergProperties()
 	properties["uri"] = address
 	l := lake{t: t, connection: "CATALOG_TYPE = rest, ADDRESS = '" + address + "', " + server.Keys(), properties: properties}.start()
-	t.Cleanup(func() { l.session().Exec("DROP SCHEMA s CASCADE") })
+	t.Cleanup(func() { l.session().Exec("DROP SCHEMA IF EXISTS s CASCADE") })
 	return l
 }
 
