@@ -42,9 +42,10 @@ type target struct {
 
 func (t target) String() string {
 	name := t.Name.Table
-	if t.Kind == database {
+	switch t.Kind {
+	case database:
 		name = t.Name.Catalog
-	} else if t.Kind == schema {
+	case schema:
 		name = t.Name.Namespace
 	}
 	return strings.ToLower(string(t.noun)) + " " + name
@@ -155,9 +156,10 @@ func (g guard) use(ctx context.Context, used plan.Table, allOf ...string) error 
 		return err
 	}
 	if catalog.IsSystemSchema(name.Namespace) {
-		if name.Table == "pg_authid" {
+		switch name.Table {
+		case "pg_authid":
 			return denied("permission denied for table pg_authid")
-		} else if name.Table == "pg_shadow" {
+		case "pg_shadow":
 			return denied("permission denied for view pg_shadow")
 		}
 		return nil
