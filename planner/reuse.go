@@ -89,7 +89,7 @@ func (x execution) planGeneric() (g *generic) {
 	}
 	query, err := remote.Query()
 	// A prepared statement may get one plan for all values, which a client that writes constants has not asked for.
-	if query.Repeats = !x.statement.constants; err != nil {
+	if query.Repeats = !x.statement.constants || remote.ReadsByKey(); err != nil {
 		return g
 	}
 	return &generic{optimized: root, source: remote.Source, dialect: remote.Source.Dialect(), query: query}

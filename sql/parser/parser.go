@@ -19,6 +19,8 @@ type Statement struct {
 	asOf *map[int32]plan.AsOf
 	// trace is set for a statement that stands inside another.
 	trace *trace
+	// known is what the grammar answers for its own text, without reading it.
+	known *plan.Unbound
 }
 
 // Parser parses one statement. It is called from many sessions at once.

@@ -13,6 +13,9 @@ import (
 
 // parsePostgres ends the chain.
 func parsePostgres(s Statement) (plan.Node, error) {
+	if s.known != nil && s.known.Text == strings.TrimSuffix(s.Text, ";") {
+		return s.known, nil
+	}
 	// The text may come from an extension, and C would silently stop reading at a NUL.
 	if err := CheckEncoding(s.Text); err != nil {
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pgweir/pgweir/sql/plan"
 )
 
 // Template returns a SELECT with parameters in the place of the constants that are the whole right side of a comparison,
@@ -30,6 +32,13 @@ func Template(text string) (template string, constants []any) {
 		}
 	}
 	return out.String() + text[copied:], constants
+}
+
+// Unread returns a statement that the grammar will not read if it arrives there unchanged, and the node, without a tree,
+// that then stands for it. That is for a caller who knows the statement's Template, and asks only what extensions make of it.
+func Unread(text string) (Statement, plan.Node) {
+	node := &plan.Unbound{Text: strings.TrimSuffix(text, ";")}
+	return Statement{Text: text, known: node}, node
 }
 
 func plainConstant(t token) any {

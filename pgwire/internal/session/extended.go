@@ -13,7 +13,7 @@ func (s *Session) prepare(m *pgproto3.Parse) error {
 		s.dropStatement("")
 	}
 	s.begin()
-	statements, err := s.parse(m.Query)
+	statements, err := s.parse(m.Query, s.parseWhole)
 	if err != nil {
 		return err
 	}

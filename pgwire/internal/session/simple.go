@@ -7,7 +7,7 @@ func (s *Session) query(message string) error {
 	s.dropStatement("")
 	s.closePortal("")
 	s.begin()
-	statements, err := s.parse(message)
+	statements, err := s.parse(message, s.parseSimple)
 	if err != nil {
 		return err
 	}

@@ -24,10 +24,12 @@ type parsed struct {
 	place   parser.Statement
 	// shown is the message without its secrets.
 	shown string
+	// instance is set for a statement of a Query message that a template could stand for.
+	instance *instance
 }
 
 // parse parses a whole message, so that a syntax error anywhere stops all of it.
-func (s *Session) parse(message string) ([]parsed, error) {
+func (s *Session) parse(message string, parseOne func(*parsed) error) ([]parsed, error) {
 	places, err := parser.Split(message)
 	if err != nil {
 		return nil, err
@@ -38,13 +40,7 @@ func (s *Session) parse(message string) ([]parsed, error) {
 	statements := make([]parsed, len(places))
 	for i, place := range places {
 		p := parsed{message: message, place: place}
-		err := s.guard(func() (err error) {
-			if p.node, err = s.shared.Parse(parser.Statement{Text: place.Text}); p.node == nil && err == nil {
-				return sqlerr.New(sqlerr.InternalError, "a parser returned neither a statement nor an error")
-			}
-			return err
-		})
-		if err != nil {
+		if err := s.guard(func() error { return parseOne(&p) }); err != nil {
 			s.announce(parsed{}, extensions.Event{Start: s.received, Err: err})
 			return nil, p.locate(err)
 		}
@@ -55,6 +51,13 @@ func (s *Session) parse(message string) ([]parsed, error) {
 		statements[i].shown = shown
 	}
 	return statements, nil
+}
+
+func (s *Session) parseWhole(p *parsed) (err error) {
+	if p.node, err = s.shared.Parse(parser.Statement{Text: p.place.Text}); p.node == nil && err == nil {
+		return sqlerr.New(sqlerr.InternalError, "a parser returned neither a statement nor an error")
+	}
+	return err
 }
 
 func redacted(message string, statements []parsed) string {

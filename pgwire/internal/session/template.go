@@ -1,7 +1,6 @@
 package session
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/pgweir/pgweir/planner"
@@ -19,51 +18,94 @@ type template struct {
 	unfit bool
 }
 
+// instance is a statement as a template's text and the constants for it.
+type instance struct {
+	key, text string
+	declared  []types.OID
+	constants []any
+	// unread says that the statement's node has no tree yet.
+	unread bool
+}
+
+// instanceOf returns nil for a statement that has no template.
+func instanceOf(text string) *instance {
+	if len(text) > maxTemplateBytes {
+		return nil
+	}
+	in := &instance{}
+	if in.text, in.constants = parser.Template(text); len(in.constants) == 0 {
+		return nil
+	}
+	key := []byte(in.text)
+	for _, constant := range in.constants {
+		var oid types.OID
+		switch constant.(type) {
+		case int32:
+			oid = types.Int4
+		case int64:
+			oid = types.Int8
+		}
+		in.declared, key = append(in.declared, oid), append(key, 0, byte(oid))
+	}
+	in.key = string(key)
+	return in
+}
+
+// parseSimple parses a statement of a Query message. If its template is known, only extensions get to read it.
+func (s *Session) parseSimple(p *parsed) (err error) {
+	if p.instance = instanceOf(p.place.Text); p.instance != nil {
+		if t := s.templates[p.instance.key]; t != nil && t.last != nil {
+			statement, unread := parser.Unread(p.place.Text)
+			if p.node, err = s.shared.Parse(statement); err == nil && p.node == unread {
+				p.instance.unread = true
+				return nil
+			}
+		}
+	}
+	err = s.parseWhole(p)
+	if n, ok := p.node.(*plan.Unbound); !ok || n.Text != strings.TrimSuffix(p.place.Text, ";") || n.Query != nil || len(n.AsOf) > 0 {
+		p.instance = nil
+	}
+	return err
+}
+
 // analyzeSimple analyzes a statement of a Query message. One that differs from an earlier one only in some
 // constants is spared that, as a prepared statement is. Whatever goes wrong on that way is left to the ordinary one.
 func (s *Session) analyzeSimple(p *portal) (err error) {
-	var text string
-	var constants []any
-	if n, ok := p.node.(*plan.Unbound); ok && len(n.Text) <= maxTemplateBytes && n.Text == strings.TrimSuffix(p.place.Text, ";") && n.Query == nil && len(n.AsOf) == 0 {
-		text, constants = parser.Template(n.Text)
-	}
-	declared, key := make([]types.OID, len(constants)), []byte(text)
-	for i, constant := range constants {
-		switch constant.(type) {
-		case int32:
-			declared[i] = types.Int4
-		case int64:
-			declared[i] = types.Int8
+	in := p.instance
+	if in != nil {
+		if t := s.templates[in.key]; t != nil && !t.unfit && s.fillFrom(p, t, in) {
+			return nil
+		} else if in.unread {
+			err = s.parseWhole(&p.parsed)
 		}
-		key = fmt.Append(append(key, 0), uint32(declared[i]))
 	}
-	t := s.templates[string(key)]
-	if t != nil && !t.unfit && s.fillFrom(p, t, text, declared, constants) {
-		return nil
+	if err == nil {
+		p.analyzed, err = s.analyze(p.env, p.node, nil)
 	}
-	if p.analyzed, err = s.analyze(p.env, p.node, nil); err == nil && t == nil && len(constants) > 0 && p.planned != nil && p.planned.Reusable() {
+	if err == nil && in != nil && s.templates[in.key] == nil && p.planned != nil && p.planned.Reusable() {
 		if len(s.templates)%maxTemplates == 0 {
 			s.templates = map[string]*template{}
 		}
-		s.templates[string(key)] = &template{}
+		s.templates[in.key] = &template{}
 	}
 	return err
 }
 
 // fillFrom gives a portal a template's analysis and its own constants as arguments, and reports whether it could.
-func (s *Session) fillFrom(p *portal, t *template, text string, declared []types.OID, constants []any) bool {
+func (s *Session) fillFrom(p *portal, t *template, in *instance) bool {
 	if t.last == nil {
-		node, err := s.shared.Parse(parser.Statement{Text: text})
+		node, err := s.shared.Parse(parser.Statement{Text: in.text})
 		if err == nil {
-			t.last, err = s.shared.Planner.Analyze(p.env.ctx, p.env, node, declared)
+			t.last, err = s.shared.Planner.Analyze(p.env.ctx, p.env, node, in.declared)
 		}
 		if t.unfit = err != nil || !t.last.Reusable(); t.unfit {
 			t.last = nil
 			return false
 		}
 	}
-	args := make([]types.Datum, len(constants))
-	for i, constant := range constants {
+	args := make([]types.Datum, len(in.constants))
+	for i, constant := range in.constants {
 		var err error
 		switch value := constant.(type) {
 		case int32:

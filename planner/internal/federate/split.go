@@ -44,6 +44,27 @@ func onlyScan(n plan.Node) *plan.Scan {
 	return nil
 }
 
+// ReadsByKey reports whether a Remote reads one row by its primary key, for which one plan suits all values.
+func (r *Remote) ReadsByKey() bool {
+	scan, fixed := onlyScan(r.Plan), map[int]bool{}
+	if scan == nil {
+		return false
+	}
+	plan.Walk(r.Plan, func(n plan.Node) {
+		if filter, ok := n.(*plan.Filter); ok {
+			for _, cond := range plan.Conjuncts(filter.Cond) {
+				if left, right, ok := plan.Equality(cond); ok && columnOf(left) != nil && len(plan.Reads(right)) == 0 {
+					if i := slices.IndexFunc(scan.Cols, func(c plan.Column) bool { return c.ID == columnOf(left).ID }); i >= 0 {
+						fixed[scan.Ordinals[i]] = true
+					}
+				}
+			}
+		}
+	})
+	key := scan.Table.Schema().PrimaryKey
+	return len(key) > 0 && !slices.ContainsFunc(key, func(ordinal int) bool { return !fixed[ordinal] })
+}
+
 // Parts returns the table of a split Remote, and queries that together give its rows.
 // They are more than the connections, so that none of those is left with much to do at the end.
 func (r *Remote) Parts() (_ plan.TableName, queries []dialect.Query, _ error) {
