@@ -3,7 +3,6 @@ package kafka
 import (
 	"cmp"
 	"context"
-	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"golang.org/x/sync/errgroup"
@@ -27,33 +26,26 @@ type scan struct {
 	ordinals   []int
 	avroSchema *avro.Schema
 
-	// stop and batches are nil until the first Next.
-	stop    context.CancelFunc
-	batches chan arrow.RecordBatch
-	// failure is set before batches is closed.
-	failure error
-	rows    int64
+	// reader is nil until the first Next.
+	reader batch.Reader
+	rows   int64
 }
 
 // source visits records.
 type source func(ctx context.Context, visit func(*cluster.Record) error) error
 
-func (s *scan) start() {
-	ctx, stop := context.WithCancel(s.ctx)
-	s.stop, s.batches = stop, make(chan arrow.RecordBatch)
-	go func() {
-		defer close(s.batches)
-		readers, reading := errgroup.WithContext(ctx)
-		readers.SetLimit(parallelReads)
-		for _, span := range s.spans {
-			if reading.Err() == nil {
-				readers.Go(func() error { return s.read(reading, s.partition(span)) })
-			}
+func (s *scan) produce(ctx context.Context, emit batch.Emit) error {
+	readers, reading := errgroup.WithContext(ctx)
+	readers.SetLimit(parallelReads)
+	for _, span := range s.spans {
+		if reading.Err() == nil {
+			readers.Go(func() error { return s.read(reading, s.partition(span), emit) })
 		}
-		if s.failure = cmp.Or(readers.Wait(), context.Cause(ctx)); s.failure == nil {
-			s.failure = s.read(ctx, s.uncommitted)
-		}
-	}()
+	}
+	if err := cmp.Or(readers.Wait(), context.Cause(ctx)); err != nil {
+		return err
+	}
+	return s.read(ctx, s.uncommitted, emit)
 }
 
 func (s *scan) partition(span cluster.Span) source {
@@ -87,7 +79,7 @@ func (s *scan) uncommitted(_ context.Context, visit func(*cluster.Record) error)
 	return nil
 }
 
-func (s *scan) read(ctx context.Context, records source) (err error) {
+func (s *scan) read(ctx context.Context, records source, emit batch.Emit) (err error) {
 	defer sqlerr.Recover(&err, "reading a topic")
 	columns := make([]types.Type, len(s.ordinals))
 	for i, ordinal := range s.ordinals {
@@ -98,12 +90,7 @@ func (s *scan) read(ctx context.Context, records source) (err error) {
 		if builder.Len() == 0 {
 			return nil
 		}
-		select {
-		case s.batches <- builder.Finish():
-			return nil
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+		return emit(builder.Finish())
 	}
 	err = records(ctx, func(r *cluster.Record) error {
 		row, err := decoder.decode(ctx, r)
@@ -128,12 +115,12 @@ func (s *scan) undecodable(r *cluster.Record, fault error) error {
 }
 
 func (s *scan) Next() (arrow.RecordBatch, error) {
-	if s.batches == nil {
-		s.start()
+	if s.reader == nil {
+		s.reader = batch.Produce(s.ctx, 0, s.produce)
 	}
-	rows, more := <-s.batches
-	if !more {
-		return nil, cmp.Or(s.failure, io.EOF)
+	rows, err := s.reader.Next()
+	if err != nil {
+		return nil, err
 	}
 	s.rows += rows.NumRows()
 	return rows, nil
@@ -143,10 +130,7 @@ func (s *scan) Next() (arrow.RecordBatch, error) {
 func (s *scan) Row() int64 { return s.rows }
 
 func (s *scan) Close() {
-	if s.batches == nil {
-		return
-	}
-	s.stop()
-	for range s.batches { // the readers end
+	if s.reader != nil {
+		s.reader.Close()
 	}
 }

@@ -1,12 +1,9 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
-	"io"
 	"strings"
 
-	"github.com/apache/arrow-go/v18/arrow"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -24,29 +21,25 @@ func (s *snapshot) QueryParts(ctx context.Context, table plan.TableName, parts [
 		pending <- part
 	}
 	close(pending)
-	ctx, stop := context.WithCancel(ctx)
-	m := &merged{batches: make(chan arrow.RecordBatch, 2*connections), stop: stop}
-	readers, ctx := errgroup.WithContext(ctx)
-	joining, enough := context.WithCancel(ctx)
-	readers.Go(func() error {
-		defer enough()
-		return m.read(ctx, s, pending)
-	})
-	for range connections - 1 {
+	return batch.Produce(ctx, 2*connections, func(ctx context.Context, emit batch.Emit) error {
+		readers, ctx := errgroup.WithContext(ctx)
+		joining, enough := context.WithCancel(ctx)
 		readers.Go(func() error {
-			helper := s.join(joining, table)
-			if helper == nil {
-				return nil
-			}
-			defer helper.Close()
-			return m.read(ctx, helper, pending)
+			defer enough()
+			return s.readParts(ctx, pending, emit)
 		})
-	}
-	go func() {
-		m.err = readers.Wait()
-		close(m.batches)
-	}()
-	return m
+		for range connections - 1 {
+			readers.Go(func() error {
+				helper := s.join(joining, table)
+				if helper == nil {
+					return nil
+				}
+				defer helper.Close()
+				return helper.readParts(ctx, pending, emit)
+			})
+		}
+		return readers.Wait()
+	})
 }
 
 // join returns another connection that sees the same data, or nil. It leaves half of the pool to other statements.
@@ -67,41 +60,17 @@ func (s *snapshot) join(ctx context.Context, table plan.TableName) *snapshot {
 	return helper
 }
 
-// merged has the batches of several connections. err is set before batches is closed.
-type merged struct {
-	batches chan arrow.RecordBatch
-	err     error
-	stop    func()
-}
-
-func (m *merged) read(ctx context.Context, from *snapshot, pending <-chan dialect.Query) (err error) {
+func (s *snapshot) readParts(ctx context.Context, pending <-chan dialect.Query, emit batch.Emit) (err error) {
 	defer sqlerr.Recover(&err, "reading a source")
+	defer s.closeRows()
 	for part := range pending {
-		reader, err := from.Query(ctx, part)
-		for err == nil {
-			var rows arrow.RecordBatch
-			if rows, err = reader.Next(); err == nil {
-				m.batches <- rows
-				err = context.Cause(ctx)
-			}
+		reader, err := s.Query(ctx, part)
+		if err == nil {
+			err = batch.Drain(reader, emit)
 		}
-		if from.closeRows(); err != io.EOF { //nolint:errorlint // wrapped, it is a failure
+		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (m *merged) Next() (arrow.RecordBatch, error) {
-	if rows, more := <-m.batches; more {
-		return rows, nil
-	}
-	return nil, cmp.Or(m.err, io.EOF)
-}
-
-// Close waits until every connection is idle.
-func (m *merged) Close() {
-	m.stop()
-	for range m.batches {
-	}
 }

@@ -10,15 +10,8 @@ import (
 
 // Each visits every row of a reader with these columns, and closes it. A row is valid during the call.
 func Each(reader Reader, columns []types.Type, visit func(row []types.Datum) error) error {
-	defer reader.Close()
 	row, values := make([]types.Datum, len(columns)), make([]func(int) (types.Datum, error), len(columns))
-	for {
-		rows, err := reader.Next()
-		if err == io.EOF { //nolint:errorlint // wrapped, it is a failure
-			return nil
-		} else if err != nil {
-			return err
-		}
+	return Drain(reader, func(rows arrow.RecordBatch) (err error) {
 		for i, t := range columns {
 			values[i] = Values(t, rows.Column(i))
 		}
@@ -32,7 +25,8 @@ func Each(reader Reader, columns []types.Type, visit func(row []types.Datum) err
 				return err
 			}
 		}
-	}
+		return nil
+	})
 }
 
 // FromRows returns a reader of some columns of rows that are in memory, such as for a plugin's Scan.

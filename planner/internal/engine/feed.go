@@ -5,8 +5,6 @@ import (
 	"io"
 	"sync"
 
-	"github.com/apache/arrow-go/v18/arrow"
-
 	"github.com/pgweir/pgweir/planner/internal/engine/duck"
 	"github.com/pgweir/pgweir/planner/internal/engine/kernel"
 	"github.com/pgweir/pgweir/planner/internal/engine/lower"
@@ -24,39 +22,22 @@ type Cursor = lower.Cursor
 // readAhead is how many batches a feed reads before DuckDB asks for them.
 const readAhead = 32
 
-// pushed is the one cursor of a feed that a goroutine reads. err is set before batches is closed.
+// pushed is the one cursor of a feed that a goroutine reads.
 type pushed struct {
-	batches chan arrow.RecordBatch
-	err     error
+	batch.Reader
 	numbers []int32
 }
 
 func (r *run) push(feed *Feed) *pushed {
-	p := &pushed{batches: make(chan arrow.RecordBatch, readAhead)}
-	emit := func(rows arrow.RecordBatch) error {
-		select {
-		case p.batches <- rows:
-			return nil
-		case <-r.ctx.Done():
-			return context.Cause(r.ctx)
-		}
-	}
-	r.readers.Go(func() {
-		defer close(p.batches)
-		defer sqlerr.Recover(&p.err, "reading a source")
-		if p.err = feed.Read(r.ctx, emit); p.err == nil {
-			p.err = io.EOF
-		}
-	})
+	p := &pushed{Reader: batch.Produce(r.ctx, readAhead, feed.Read)}
+	r.readers = append(r.readers, p.Reader)
 	return p
 }
 
-func (p *pushed) Close() {}
-
 func (p *pushed) Next() (columns []batch.Coded, _ []int32, _ error) {
-	rows, more := <-p.batches
-	if !more {
-		return nil, nil, p.err
+	rows, err := p.Reader.Next()
+	if err != nil {
+		return nil, nil, err
 	}
 	for _, column := range rows.Columns() {
 		columns = append(columns, batch.Coded{Values: column})

@@ -76,13 +76,7 @@ func (q *Query) Stream(n plan.Node) (*Rows, error) { return q.start(n, "") }
 func (q *Query) start(n plan.Node, prefix string) (*Rows, error) {
 	// The boldest hope must fail before any row is sent, and before any effect.
 	hope := lower.HopeNarrow
-	plan.Walk(n, func(n plan.Node) {
-		switch n.(type) {
-		case *plan.SetOp, *plan.Recursive:
-			hope = lower.HopeWide
-		}
-	})
-	if optimizer.IsVolatile(n) {
+	if has[*plan.SetOp](n) || has[*plan.Recursive](n) || optimizer.IsVolatile(n) {
 		hope = lower.HopeWide
 	}
 	for ; ; hope-- {
@@ -90,6 +84,14 @@ func (q *Query) start(n plan.Node, prefix string) (*Rows, error) {
 			return rows, err
 		}
 	}
+}
+
+func has[Kind plan.Node](root plan.Node) (found bool) {
+	plan.Walk(root, func(n plan.Node) {
+		_, is := n.(Kind)
+		found = found || is
+	})
+	return found
 }
 
 func (q *Query) attempt(n plan.Node, prefix string, hope lower.Hope) (*Rows, error) {
@@ -140,16 +142,10 @@ func worthThreads(n plan.Node, program *lower.Program) bool {
 }
 
 func (q *Query) prepare(n plan.Node, program *lower.Program, parallel, storing bool) error {
-	threads, ordered := 1, !storing
+	threads, ordered := 1, !storing || has[*plan.Sort](n) || has[*plan.Limit](n)
 	if parallel {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	plan.Walk(n, func(n plan.Node) {
-		switch n.(type) {
-		case *plan.Sort, *plan.Limit:
-			ordered = true
-		}
-	})
 	err := errors.Join(
 		q.set("threads", strconv.Itoa(threads)), q.set("disabled_optimizers", disabledOptimizers(n)),
 		q.set("preserve_insertion_order", strconv.FormatBool(ordered || !parallel)),

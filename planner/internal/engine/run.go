@@ -7,16 +7,16 @@ import (
 
 	"github.com/pgweir/pgweir/planner/internal/engine/duck"
 	"github.com/pgweir/pgweir/planner/internal/engine/lower"
+	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // run is the Go side of one running program: its feeds, its kernels and their errors.
 type run struct {
 	*lower.Program
-	place   place
-	ctx     context.Context
-	cancel  context.CancelFunc
-	readers sync.WaitGroup
+	place  place
+	ctx    context.Context
+	cancel context.CancelFunc
 
 	// parallel says that several threads run the program.
 	parallel bool
@@ -24,6 +24,7 @@ type run struct {
 	mu sync.Mutex
 	// unread holds the first scan of each feed that a goroutine reads, until DuckDB takes it.
 	unread  []*pushed
+	readers []batch.Reader
 	threads []*thread
 	// failures are the errors that callbacks gave DuckDB by number, since it may swallow one and go on.
 	failures []error
@@ -51,7 +52,9 @@ func (r *run) stop() {
 	for _, t := range threads {
 		t.close()
 	}
-	r.readers.Wait()
+	for _, reader := range r.readers {
+		reader.Close()
+	}
 }
 
 // call runs the kernel that the first argument names.

@@ -10,6 +10,9 @@ import (
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
+// earlyBatches is how many batches a query reads before its turn.
+const earlyBatches = 64
+
 // prefetch starts each source's first query, unless that needs keys, so that it works while earlier stages run.
 func (r *Run) prefetch() error {
 	if len(r.stages) == 0 {
@@ -25,7 +28,7 @@ func (r *Run) prefetch() error {
 			if err != nil {
 				return err
 			}
-			r.early[remote] = &early{open: open, reader: readAhead(r.scope.Context, open)}
+			r.early[remote] = &early{open: open, reader: batch.Produce(r.scope.Context, earlyBatches, open.drain)}
 		}
 	}
 	return nil
@@ -67,7 +70,7 @@ func (r *Run) inOrder(query plan.Node, done map[federate.StageID]bool) []*federa
 type early struct {
 	open opener
 	// reader is nil once it has been handed over.
-	reader *ahead
+	reader batch.Reader
 }
 
 // take returns the running query the first time, and starts it again after that.
@@ -76,6 +79,6 @@ func (e *early) take(ctx context.Context) (batch.Reader, error) {
 	if e.reader = nil; reader == nil {
 		return e.open(ctx)
 	}
-	context.AfterFunc(ctx, reader.stop)
+	context.AfterFunc(ctx, reader.Close)
 	return reader, nil
 }

@@ -1,7 +1,6 @@
 package execute
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -119,28 +118,24 @@ func (r *Run) scanReader(scan *plan.Scan) (opener, error) {
 	}), nil
 }
 
+func (open opener) drain(ctx context.Context, emit batch.Emit) error {
+	reader, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	return batch.Drain(reader, emit)
+}
+
 func (r *Run) feed(leaf plan.Node, open opener) plan.Node {
-	read := func(ctx context.Context, emit func(arrow.RecordBatch) error) error {
-		reader, err := open(ctx)
-		if err != nil {
-			return err
-		}
-		defer reader.Close()
-		for err == nil {
-			var rows arrow.RecordBatch
-			if rows, err = reader.Next(); err == nil {
-				for i, c := range leaf.Columns() {
-					err = cmp.Or(err, checkLayout(rows.Column(i), c))
+	read := func(ctx context.Context, emit batch.Emit) error {
+		return open.drain(ctx, func(rows arrow.RecordBatch) error {
+			for i, c := range leaf.Columns() {
+				if err := checkLayout(rows.Column(i), c); err != nil {
+					return err
 				}
 			}
-			if err == nil {
-				err = emit(rows)
-			}
-		}
-		if AtEnd(err) {
-			return nil
-		}
-		return err
+			return emit(rows)
+		})
 	}
 	return &engine.Feed{Cols: leaf.Columns(), Rows: r.plan.Estimator.Of(leaf).Rows, Read: read}
 }

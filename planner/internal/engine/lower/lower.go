@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/apache/arrow-go/v18/arrow"
-
 	"github.com/pgweir/pgweir/planner/internal/engine/kernel"
 	"github.com/pgweir/pgweir/planner/internal/eval"
 	"github.com/pgweir/pgweir/sql/batch"
@@ -48,7 +46,7 @@ type Feed struct {
 	// Rows is an estimate.
 	Rows float64
 	// Read passes each batch to emit, until that or ctx stops it. It runs on a goroutine of its own.
-	Read func(ctx context.Context, emit func(arrow.RecordBatch) error) error
+	Read func(ctx context.Context, emit batch.Emit) error
 	// Repeatable says that several scans may be open, and give the same rows.
 	Repeatable bool
 	// Share, unless nil, stands for Read. It starts a scan that the engine's threads run themselves,

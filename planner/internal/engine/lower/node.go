@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/apache/arrow-go/v18/arrow"
-
 	"github.com/pgweir/pgweir/planner/internal/construct"
 	"github.com/pgweir/pgweir/planner/internal/engine/kernel"
 	"github.com/pgweir/pgweir/planner/internal/eval"
@@ -185,7 +183,7 @@ func (l *lowerer) expand(n *plan.Expand) plan.Node {
 
 // computedFeed is a feed of rows that Go computes.
 func (l *lowerer) computedFeed(columns []plan.Column, estimate float64, rows func(eval.Scope) eval.Rows) plan.Node {
-	return l.feed(&Feed{Cols: columns, Rows: estimate, Repeatable: true, Read: func(ctx context.Context, emit func(arrow.RecordBatch) error) error {
+	return l.feed(&Feed{Cols: columns, Rows: estimate, Repeatable: true, Read: func(ctx context.Context, emit batch.Emit) error {
 		builder := batch.NewBuilder(columnTypes(columns))
 		for row, err := range rows(eval.Scope{Context: ctx, Env: l.scope.Env}) {
 			if err == nil {
