@@ -113,20 +113,19 @@ func (s *Scope) Searched(ctx context.Context, qualifier []string) ([]Namespace, 
 
 // implicitPath returns what precedes the search path unless that names it: temporary objects, and then pg_catalog.
 func (s *Scope) implicitPath() (path []Namespace, _ error) {
-	temporary, err := s.temporary()
-	if err != nil {
-		return nil, err
+	// Seeking among temporary objects opens a view of the built-in catalog, which a session that has none is spared.
+	if s.tx != nil && s.tx.claimedBuiltin.Load() && !slices.Contains(s.location.SearchPath, ddl.TemporarySchema) {
+		temporary, err := s.temporary()
+		if err != nil {
+			return nil, err
+		}
+		path = append(path, temporary)
 	}
 	current, err := s.Catalog(s.location.Catalog)
-	if err != nil {
-		return nil, err
+	if err == nil && !slices.Contains(s.location.SearchPath, PGCatalog) {
+		path = append(path, Namespace{current, PGCatalog})
 	}
-	for _, namespace := range []Namespace{temporary, {current, PGCatalog}} {
-		if !slices.Contains(s.location.SearchPath, namespace.Name) {
-			path = append(path, namespace)
-		}
-	}
-	return path, nil
+	return path, err
 }
 
 // SearchPath returns the namespaces on the search path that exist, in order.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -19,6 +20,8 @@ import (
 type Transaction struct {
 	manager *Manager
 	session SessionID
+	// claimedBuiltin outlasts End. Until it is set, the session can have no temporary objects.
+	claimedBuiltin atomic.Bool
 
 	// mu guards the rest against the goroutines of one statement.
 	mu    sync.Mutex
@@ -125,6 +128,9 @@ func IsTemporary(name plan.TableName) bool {
 func (s *Scope) Claim(name plan.TableName, statement string) error {
 	if IsSystemSchema(name.Namespace) && statement != "CREATE SCHEMA" {
 		return sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied: "%s" is a system catalog`, cmp.Or(name.Table, name.Namespace))
+	}
+	if name.Catalog == BuiltinName {
+		s.tx.claimedBuiltin.Store(true)
 	}
 	mounted, err := s.pin(name.Catalog)
 	if err != nil || IsTemporary(name) {

@@ -62,6 +62,9 @@ func poolConfig(name string, options catalog.Options) (*pgxpool.Config, error) {
 		conn.RuntimeParams["options"] = parameters["options"]
 	}
 	conn.BuildContextWatcherHandler = func(c *pgconn.PgConn) ctxwatch.Handler { return cancelForwarder{c} }
+	if conn.ConnectTimeout == 0 || conn.ConnectTimeout > poolWait {
+		conn.ConnectTimeout = poolWait
+	}
 	conn.OnNotice = forwardNotice
 	conn.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
 		return pgproto3.NewFrontend(bufio.NewReaderSize(r, readBuffer), w)

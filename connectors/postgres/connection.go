@@ -53,18 +53,28 @@ func (s *source) setUpConnection(ctx context.Context, conn *pgx.Conn) error {
 }
 
 func (s *source) acquire(ctx context.Context) (*pgxpool.Conn, error) {
-	wait, cancel := context.WithTimeout(ctx, poolWait)
-	defer cancel()
+	wait := ctx
+	if s.takers.Add(1) > s.poolSize { // else it waits at most for a new connection, which has its own time limits
+		var cancel context.CancelFunc
+		wait, cancel = context.WithTimeout(ctx, poolWait)
+		defer cancel()
+	}
 	conn, err := s.pool.Acquire(wait)
-	switch {
-	case err == nil:
+	if err == nil {
 		return conn, nil
+	}
+	switch s.takers.Add(-1); {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case wait.Err() != nil && s.pool.Stat().AcquiredConns() > 0:
-		return nil, sqlsource.PoolExhausted(s.name, int(s.pool.Stat().MaxConns()))
+		return nil, sqlsource.PoolExhausted(s.name, int(s.poolSize))
 	}
 	return nil, sqlsource.Unreachable(s.name, lastCause(err))
+}
+
+func (s *source) release(conn *pgxpool.Conn) {
+	conn.Release()
+	s.takers.Add(-1)
 }
 
 // lastCause picks the outcome out of pgx's list of attempts, which has one with TLS and one without.

@@ -28,8 +28,11 @@ func Type() catalog.Type {
 // source is both the catalog.Plugin and the catalog.SQLSource of its tables.
 type source struct {
 	*sqlsource.Metadata
-	name string
-	pool *pgxpool.Pool
+	name     string
+	pool     *pgxpool.Pool
+	poolSize int32
+	// takers counts who holds or awaits a connection.
+	takers atomic.Int32
 	// dialect is set by every new connection, and so before any table is known.
 	dialect atomic.Pointer[dialect.Dialect]
 }
@@ -43,6 +46,7 @@ func (s *source) Initialize(name string, options catalog.Options) error {
 	if s.Metadata, err = sqlsource.NewMetadata(name, options, s); err != nil {
 		return err
 	}
+	s.poolSize = config.MaxConns
 	s.pool, err = pgxpool.NewWithConfig(context.Background(), config)
 	return err
 }

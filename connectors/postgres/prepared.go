@@ -53,7 +53,7 @@ func start(ctx context.Context, conn *pgconn.PgConn, req request) (*pgconn.Resul
 		}
 		p.bySQL[req.sql] = statement
 	}
-	return conn.ExecPrepared(ctx, statement.Name, req.params, req.paramFormats, req.resultFormats), nil
+	return conn.ExecStatement(ctx, statement, req.params, req.paramFormats, req.resultFormats), nil
 }
 
 // outdated reports whether a query failed since its prepared statement no longer fits the table, or is gone.

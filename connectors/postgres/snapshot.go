@@ -102,7 +102,7 @@ func (s *snapshot) Close() {
 		defer cancel()
 		_ = wire.Exec(ctx, "ROLLBACK").Close() // The pool drops a connection that is not idle.
 	}
-	s.conn.Release()
+	s.source.release(s.conn)
 	s.conn = nil
 }
 

@@ -46,6 +46,7 @@ type Conn struct {
 	body        []byte
 	interrupted atomic.Bool
 	hasDeadline bool
+	watch       watch
 
 	out      []byte
 	writeErr error
@@ -180,32 +181,6 @@ func (c *Conn) Await(ctx context.Context) {
 	if !stop() {
 		<-woken
 		c.hasDeadline = true
-	}
-}
-
-// WatchForHangup calls gone if the client hangs up before stop is called. Do not Receive in between.
-func (c *Conn) WatchForHangup(gone func()) (stop func()) {
-	// Most statements end sooner than this, and then watching costs a timer and no goroutine.
-	const delay = 100 * time.Millisecond
-	if c.hasDeadline {
-		c.setReadDeadline(time.Time{})
-	}
-	done := make(chan struct{})
-	timer := time.AfterFunc(delay, func() {
-		defer close(done)
-		var err error
-		for err == nil {
-			_, err = c.in.Peek(c.in.Buffered() + 1) // pipelined messages stay in the buffer
-		}
-		if !errors.Is(err, os.ErrDeadlineExceeded) && !errors.Is(err, bufio.ErrBufferFull) {
-			gone()
-		}
-	})
-	return func() {
-		if !timer.Stop() {
-			c.setReadDeadline(time.Now())
-			<-done
-		}
 	}
 }
 

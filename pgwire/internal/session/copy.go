@@ -40,7 +40,7 @@ func (e *env) SendCopy(binary bool, columns int, produce func(send func([]byte) 
 
 func (e *env) ReceiveCopy(binary bool, columns int) io.Reader {
 	s := e.session
-	s.unwatch() // from here on, reading shows whether the client is there
+	s.conn.StopWatching() // from here on, reading shows whether the client is there
 	overall, each := copyFormats(binary, columns)
 	s.conn.Send(&pgproto3.CopyInResponse{OverallFormat: overall, ColumnFormatCodes: each})
 	return &copyReader{env: e, err: s.conn.Flush()}

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
@@ -54,9 +53,9 @@ func (s *Session) attach(ctx context.Context, cancel context.CancelCauseFunc) (d
 	if !s.deadline.IsZero() {
 		timer = time.AfterFunc(time.Until(s.deadline), func() { cancel(errTimeout) })
 	}
-	s.unwatch = sync.OnceFunc(s.conn.WatchForHangup(func() { s.end(errHangup) }))
+	s.conn.WatchForHangup(func() { s.end(errHangup) })
 	return func() {
-		if s.unwatch(); timer != nil {
+		if s.conn.StopWatching(); timer != nil {
 			timer.Stop()
 		}
 		s.running = nil

@@ -80,8 +80,6 @@ type Session struct {
 
 	// running is the context of the statement that is running, if one is.
 	running context.Context
-	// unwatch stops watching for a hang-up during the running statement.
-	unwatch func()
 
 	notices noticeQueue
 

@@ -28,8 +28,10 @@ type Values struct {
 	// custom has the undeclared names that were ever set. As in PostgreSQL, no rollback makes one unknown again.
 	custom map[string]bool
 
-	format     types.Format
-	formatFrom [5]string
+	// usualModes is a state in which a transaction has nothing to set, and formatOf the one that gave format.
+	usualModes, formatOf Snapshot
+	format               types.Format
+	formatFrom           [5]string
 }
 
 // Snapshot is the values at one moment. Its maps are never changed, only replaced.
@@ -65,6 +67,7 @@ func (v *Values) Start() Snapshot {
 	defer v.mu.Unlock()
 	maps.Copy(v.login, v.state.session)
 	v.state.session, v.state.local = nil, nil
+	v.usualModes, v.formatOf = Snapshot{}, Snapshot{}
 	return v.state
 }
 
@@ -193,10 +196,17 @@ var TransactionModes = [...]string{TransactionIsolation, TransactionReadOnly, Tr
 func (v *Values) Begin() Snapshot {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if v.state.Same(v.usualModes) {
+		return v.state
+	}
+	before := v.state
 	for _, key := range TransactionModes {
 		if value := v.get("default_" + key); value != v.get(key) {
 			v.state.local = with(v.state.local, key, value)
 		}
+	}
+	if v.state.Same(before) {
+		v.usualModes = before
 	}
 	return v.state
 }
@@ -226,10 +236,14 @@ func (v *Values) Restore(earlier Snapshot) {
 func (v *Values) Format() (types.Format, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if v.state.Same(v.formatOf) {
+		return v.format, nil
+	}
 	zone, dates, intervals := v.get("timezone"), v.get("datestyle"), v.get("intervalstyle")
 	digits, bytea := v.get("extra_float_digits"), v.get("bytea_output")
 	from := [...]string{zone, dates, intervals, digits, bytea}
 	if from == v.formatFrom {
+		v.formatOf = v.state
 		return v.format, nil
 	}
 	f := *types.DefaultFormat()
