@@ -20,7 +20,7 @@ GOLANGCI_LINT ?= $(LINT_PREFIX)/bin/golangci-lint
 SOURCES := go.mod go.sum $(shell find catalog cmd connectors extensions pgwire planner sql store \
 	-name testdata -prune -o ! -name '*_test.go' ! -name '.*' -print)
 
-.PHONY: build test lint demo soak bench clean
+.PHONY: build test lint demo soak fuzz bench clean
 
 build: bin/gateway
 
@@ -45,16 +45,19 @@ $(LINT_PREFIX)/bin/golangci-lint:
 demo: build
 	bin/gateway demo
 
-# These packages of connectors have one fuzz target each.
-FUZZED := internal/cell internal/jsonrow kafka/internal/avro files/internal/delimited
-
 # Tests that have a long form run it when PGWEIR_SOAK is set.
 # PGWEIR_SEED and PGWEIR_QUERIES choose the generated queries, of which there are then 100,000.
 soak: build
 	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 2h ./...
-	go test -run '^$$' -fuzz FuzzScannerAgreesWithPostgres -fuzztime 2m -fuzzminimizetime 1s ./sql/parser
-	go test -run '^$$' -fuzz FuzzRead -fuzztime 1m -fuzzminimizetime 1s ./extensions/xtable/internal/segment
-	for package in $(FUZZED); do go test -run '^$$' -fuzz . -fuzztime 1m -fuzzminimizetime 1s ./connectors/$$package || exit 1; done
+	$(MAKE) fuzz
+
+# Runs each fuzz target in turn. Go keeps a failing input under the package's testdata, where make test finds it.
+FUZZTIME ?= 2m
+fuzz:
+	@grep -rEo --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $${file%/*}"; \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s "$${file%/*}" </dev/null || exit 1; \
+	done
 
 bench: build
 	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -run '^$$' -bench . -benchmem -p 1 -timeout 2h ./...

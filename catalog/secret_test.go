@@ -23,3 +23,15 @@ func TestMaskValue(t *testing.T) {
 		}
 	}
 }
+
+// However oddly a password is written into a URL, none of it shows.
+func FuzzMaskValue(f *testing.F) {
+	f.Add("p@w/x:y", "?#")
+	f.Add("/", "password=a b")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		const marker = "~"
+		if masked, _ := maskValue("postgres://u:" + before + marker + after + "@h/db"); strings.Contains(masked, marker) {
+			t.Fatal(masked)
+		}
+	})
+}

@@ -19,7 +19,7 @@ import (
 )
 
 // typeNamed reads a name such as numeric(3,1)[].
-func typeNamed(t *testing.T, spelling string) types.Type {
+func typeNamed(t testing.TB, spelling string) types.Type {
 	t.Helper()
 	scalar, isArray := strings.CutSuffix(spelling, "[]")
 	words := strings.FieldsFunc(scalar, func(r rune) bool { return strings.ContainsRune("(,)", r) })

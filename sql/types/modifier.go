@@ -137,6 +137,9 @@ func (t Type) Constrain(d Datum, explicit bool) (Datum, error) {
 	case datetime.Timestamp:
 		if d.IsFinite() {
 			micros, err := roundMicros(int64(d), t.Mod)
+			if !datetime.Timestamp(micros).InRange() { // PostgreSQL makes a value here that it cannot read back
+				return nil, errOutOfRange("timestamp")
+			}
 			return datetime.Timestamp(micros), err
 		}
 	case datetime.Interval:

@@ -28,7 +28,7 @@ func must(tb testing.TB, err error) {
 	}
 }
 
-func encode(t *testing.T, fields []Field, rows ...[]any) []byte {
+func encode(t testing.TB, fields []Field, rows ...[]any) []byte {
 	var data bytes.Buffer
 	w, err := NewWriter(fields, func() (io.Writer, error) { return &data, nil })
 	must(t, err)

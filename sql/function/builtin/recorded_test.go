@@ -1,6 +1,7 @@
 package builtin_test
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 // recordedSession has only the settings that the answers were recorded with.
 type recordedSession struct {
 	function.Env
+	ctx    context.Context
 	format *types.Format
 }
 
@@ -26,7 +28,7 @@ func TestRecordedAnswers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	registry, session := builtin.Registry(), recordedSession{format: types.DefaultFormat()}
+	registry, session := builtin.Registry(), recordedSession{ctx: t.Context(), format: types.DefaultFormat()}
 	session.format.Zone = zone
 	for _, family := range []string{"numbers", "datetime", "formatting"} {
 		data, err := os.ReadFile("testdata/" + family + ".tsv")
@@ -49,7 +51,7 @@ func TestRecordedAnswers(t *testing.T) {
 // answer calls a function on texts, and prints its value, or its rows with a bar between them.
 func (s recordedSession) answer(registry *function.Registry, signature string, texts []string) (string, error) {
 	name, typeNames, _ := strings.Cut(strings.TrimSuffix(signature, ")"), "(")
-	call := &function.Call{Env: s}
+	call := &function.Call{Context: s.ctx, Env: s}
 	var oids []types.OID
 	var args []types.Datum
 	for i, typeName := range strings.Split(typeNames, ",") {

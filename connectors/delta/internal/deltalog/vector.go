@@ -1,7 +1,6 @@
 package deltalog
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -76,9 +76,9 @@ func (v *Vector) read(ctx context.Context, root storage.Path) (*roaring64.Bitmap
 		path = root.Join(Folder)
 		data, _ = decodeZ85(v.PathOrInlineDv)
 	}
-	rows := roaring64.New()
+	var rows *roaring64.Bitmap
 	if err == nil {
-		err = decodeBitmap(data, rows)
+		rows, err = decodeBitmap(data)
 	}
 	if err == nil && rows.GetCardinality() != uint64(v.Cardinality) {
 		err = errors.New("it has other rows than the log says")
@@ -101,17 +101,15 @@ func (v *Vector) stored(file io.ReaderAt) ([]byte, error) {
 	return data, nil
 }
 
-func decodeBitmap(data []byte, rows *roaring64.Bitmap) (err error) {
+func decodeBitmap(data []byte) (_ *roaring64.Bitmap, err error) {
 	defer sqlerr.Recover(&err, "decoding")
 	if len(data) >= 8 && binary.BigEndian.Uint32(data) == nativeMagic {
 		data = portableOf(data)
 	}
-	// The library allocates for as many buckets as the data claims.
-	if len(data) < 12 || binary.LittleEndian.Uint32(data) != portableMagic || binary.LittleEndian.Uint64(data[4:]) > uint64(len(data)) {
-		return errors.New("its format is unknown")
+	if len(data) < 4 || binary.LittleEndian.Uint32(data) != portableMagic {
+		return nil, errors.New("its format is unknown")
 	}
-	_, err = rows.ReadFrom(bytes.NewReader(data[4:]))
-	return err
+	return tablefile.DecodePositions(data[4:])
 }
 
 // portableOf rewrites a native vector, whose bitmaps have sizes in place of keys.

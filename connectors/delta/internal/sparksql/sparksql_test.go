@@ -1,6 +1,9 @@
 package sparksql
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestTranslation(t *testing.T) {
 	columns := []string{"id", "Birth Date", "ts", "Name"}
@@ -28,4 +31,20 @@ func TestTranslation(t *testing.T) {
 			t.Errorf("%s: got %q, %v; want %q", c.from, got, ok, c.want)
 		}
 	}
+}
+
+// Whatever is translated to PostgreSQL stays one expression.
+func FuzzTranslation(f *testing.F) {
+	f.Add("`birth date` > '1900-01-01' and ID==-1 or YEAR(id) in (1, 2.5)")
+	f.Add(`length("Birth Date") > CAST(id AS DATE)`)
+	columns := []string{"id", "Birth Date"}
+	f.Fuzz(func(t *testing.T, expression string) {
+		FromPostgres(expression, columns)
+		translated, ok := ToPostgres(expression, columns)
+		for i, part := range strings.Split(translated, "'") {
+			if ok && i%2 == 0 && (strings.Contains(part, ";") || strings.Contains(part, "--") || strings.Contains(part, "/*")) {
+				t.Fatalf("%q became %q", expression, translated)
+			}
+		}
+	})
 }

@@ -36,8 +36,8 @@ func (s *Snapshot) readVector(ctx context.Context, e *Entry) (*roaring64.Bitmap,
 		return nil, err
 	}
 	defer file.Close()
-	vector := roaring64.New()
-	return vector, guard(location, func() error {
+	var vector *roaring64.Bitmap
+	err = guard(location, func() error {
 		blob, err := io.ReadAll(io.NewSectionReader(file, *offset, *size))
 		if err != nil || int64(len(blob)) != *size {
 			return cmp.Or(err, io.ErrUnexpectedEOF)
@@ -46,8 +46,10 @@ func (s *Snapshot) readVector(ctx context.Context, e *Entry) (*roaring64.Bitmap,
 		if !bytes.HasPrefix(body, []byte(vectorMagic)) || crc32.ChecksumIEEE(body) != binary.BigEndian.Uint32(sum) {
 			return errors.New("a deletion vector fails its checksum")
 		}
-		return vector.UnmarshalBinary(body[len(vectorMagic):])
+		vector, err = tablefile.DecodePositions(body[len(vectorMagic):])
+		return err
 	})
+	return vector, err
 }
 
 // Deletion is all the rows that no longer count in a file.

@@ -25,3 +25,25 @@ func FuzzARecordIsAnObjectOrAFault(f *testing.F) {
 		}
 	})
 }
+
+// A registry may hold any schema. Its fields have types, and its records are objects or faults.
+func FuzzSchemas(f *testing.F) {
+	f.Add(`{"type": "record", "name": "a.R", "fields": [{"name": "r", "type": ["null", "R"]}, {"name": "e", "type": {"type": "enum", "name": "E", "symbols": ["x"]}},
+		{"name": "f", "type": {"type": "fixed", "name": "F", "size": 2, "logicalType": "decimal", "precision": 4}}]}`, []byte{0, 0, 1, 1})
+	f.Add(`{"type": "array", "items": {"type": "int", "logicalType": "date"}}`, []byte{2, 2, 0})
+	f.Fuzz(func(t *testing.T, text string, data []byte) {
+		s := &Schema{}
+		if s.parse(&lib.SchemaCache{}, []string{text}) != nil {
+			return
+		}
+		for _, field := range s.Fields() {
+			if !field.Type.HasValues() {
+				t.Fatalf("%v has no type", field)
+			}
+		}
+		r := Reader{writers: map[uint32]writer{0: {Schema: s}}}
+		if object, fault, err := r.Read(t.Context(), append(make([]byte, 5), data...)); err != nil || fault == nil && !json.Valid(object) {
+			t.Fatalf("got %s, %v", object, err)
+		}
+	})
+}
