@@ -23,8 +23,6 @@ import (
 )
 
 const (
-	// loginTimeout is how long a client may take to log in.
-	loginTimeout = time.Minute
 	// drainTimeout is how long running statements may go on once the server is told to stop.
 	drainTimeout = 5 * time.Second
 	// acceptPause follows a failed accept, such as for want of file descriptors.
@@ -39,14 +37,17 @@ type Config struct {
 	Auth       Auth
 	Store      *store.Store
 	Log        *slog.Logger
-	// SpoolDir is an existing folder for the rows of cursors. Empty means the system's temporary folder.
+	// SpoolDir is an existing folder for temporary files. Empty means the system's temporary folder.
 	SpoolDir string
+	// Settings are the values with which every session starts. A fault in one is a *catalog.OptionError.
+	Settings map[string]string
 }
 
 // Server serves clients.
 type Server struct {
 	shared *session.Shared
 	auth   *authenticator
+	lobby  lobby
 }
 
 // NewServer returns a server.
@@ -54,6 +55,9 @@ func NewServer(config Config) (_ *Server, err error) {
 	defer sqlerr.Recover(&err, "building an extension's parser")
 	table, err := settings.NewTable(config.Extensions.Settings)
 	if err != nil {
+		return nil, err
+	}
+	if err := table.Configure(config.Settings); err != nil {
 		return nil, err
 	}
 	auth, err := newAuthenticator(config.Auth)
@@ -67,7 +71,7 @@ func NewServer(config Config) (_ *Server, err error) {
 		Parse: parser.Chain(config.Extensions.Parsers...), Planner: config.Planner, Catalogs: config.Catalogs,
 		Settings: table, Extensions: config.Extensions, Log: config.Log, Store: config.Store, SpoolDir: config.SpoolDir,
 	}
-	return &Server{shared: shared, auth: auth}, nil
+	return &Server{shared: shared, auth: auth, lobby: lobby{size: table.Integer(settings.MaxConnections) + spareLogins}}, nil
 }
 
 // Serve serves a listener until ctx ends, and closes it. Running statements then get a few seconds
@@ -113,8 +117,8 @@ func (s *Server) serveClient(ctx, draining context.Context, socket net.Conn) {
 
 func (s *Server) converse(ctx context.Context, conn *protocol.Conn, socket net.Conn) (err error) {
 	defer sqlerr.Recover(&err, "the session")
-	impatience := time.AfterFunc(loginTimeout, func() { _ = socket.Close() })
-	defer impatience.Stop()
+	leaveLobby := s.lobby.enter(socket)
+	defer leaveLobby()
 
 	startup, err := conn.ReceiveStartup(ctx, s.auth.TLS)
 	if err != nil {
@@ -133,7 +137,7 @@ func (s *Server) converse(ctx context.Context, conn *protocol.Conn, socket net.C
 		return err
 	}
 	conn.Send(&pgproto3.AuthenticationOk{})
-	impatience.Stop()
+	leaveLobby()
 
 	client, err := session.New(ctx, s.shared, conn, login, *account)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 // outbox holds one statement's records until the commit, on disk if they are many.
 type outbox struct {
 	topic string
-	spool sqlsource.Spool
+	spool *sqlsource.Spool
 	// parts and line serve add.
 	parts [][]byte
 	line  []byte
@@ -35,7 +35,7 @@ func (o *outbox) add(r *cluster.Record) error {
 // records yields each record, which is the caller's to keep, or one error.
 func (o *outbox) records() iter.Seq2[*cluster.Record, error] {
 	return func(yield func(*cluster.Record, error) bool) {
-		for rows := (sqlsource.SpooledRows{Spool: &o.spool}); ; {
+		for rows := (sqlsource.SpooledRows{Spool: o.spool}); ; {
 			parts, err := rows.Next()
 			if err != nil {
 				_ = errors.Is(err, io.EOF) || yield(nil, err)

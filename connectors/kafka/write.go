@@ -10,6 +10,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/internal/jsonrow"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/avro"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/cluster"
+	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -30,6 +31,7 @@ type writer struct {
 	partitions int32
 	encode     func(out []byte, fields []types.Datum) ([]byte, error)
 	format     *types.Format
+	spool      *sqlsource.Spool
 	outbox     *outbox
 
 	// turn counts the records without a key, from a random run on.
@@ -47,6 +49,7 @@ func (t *table) Change(ctx context.Context, _ catalog.Work, intent catalog.Inten
 		return nil, err
 	}
 	w := &writer{table: t, partitions: int32(len(spans)), format: types.DefaultFormat(), turn: rand.N[int64](1<<20) * runLength}
+	w.spool = sqlsource.NewSpool(ctx)
 	if len(spans) == 0 {
 		w.partitions = int32(t.now().newTopic(t.topic).Partitions)
 	}
@@ -98,7 +101,7 @@ func (w *writer) Insert(row []types.Datum) (err error) {
 		return sqlerr.New(sqlerr.ProgramLimitExceeded, "a record cannot have more than %d bytes", cluster.MaxRecordBytes)
 	}
 	if w.outbox == nil {
-		w.outbox = &outbox{topic: w.topic}
+		w.outbox = &outbox{topic: w.topic, spool: w.spool}
 	}
 	return w.outbox.add(r)
 }

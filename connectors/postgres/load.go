@@ -62,9 +62,9 @@ func (t *transaction) copyInto(ctx context.Context, target string, rows catalog.
 		})
 	}
 	if rows.ReadsSource {
-		var spool sqlsource.Spool
+		spool := sqlsource.NewSpool(ctx)
 		defer spool.Close()
-		if err = encode(&spool, rows); err == nil {
+		if err = encode(spool, rows); err == nil {
 			err = send(spool.Reader())
 		}
 		return loaded, err

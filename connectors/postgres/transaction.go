@@ -1,10 +1,12 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
@@ -23,6 +25,9 @@ type transaction struct {
 	staged []string
 	// defined is the metadata as this transaction sees it, once it has run DDL.
 	defined *sqlsource.Metadata
+	// limitsLocks says that lockTimeout was ever sent. That is negative once a rollback has made it uncertain.
+	limitsLocks bool
+	lockTimeout time.Duration
 }
 
 func (s *source) BeginWrite(ctx context.Context) (catalog.SQLTransaction, error) {
@@ -49,11 +54,25 @@ func (t *transaction) use(ctx context.Context, format *types.Format, work func()
 	}
 	if format != nil {
 		// Like the savepoint of a read, this is quick, and to cancel it would fail the transaction.
-		if err := t.briefly(ctx, func(ctx context.Context) error { return setFormat(ctx, t.wire(), format) }); err != nil {
+		if err := t.briefly(ctx, func(ctx context.Context) error {
+			return cmp.Or(setFormat(ctx, t.wire(), format), t.setLockTimeout(ctx))
+		}); err != nil {
 			return err
 		}
 	}
 	return work()
+}
+
+// setLockTimeout makes the source wait as long as the statement would, or as its own settings say if that has no limit.
+func (t *transaction) setLockTimeout(ctx context.Context) error {
+	want, value := catalog.LockTimeout(ctx), "DEFAULT"
+	if want == t.lockTimeout {
+		return nil
+	} else if want > 0 {
+		value = fmt.Sprint(want.Milliseconds())
+	}
+	t.lockTimeout, t.limitsLocks = want, true
+	return t.wire().Exec(ctx, "SET LOCAL lock_timeout = "+value).Close()
 }
 
 // briefly runs a step that must not be left half done. If the source does not answer, the connection is lost.
@@ -70,6 +89,9 @@ func (t *transaction) briefly(ctx context.Context, step func(context.Context) er
 func (t *transaction) control(ctx context.Context, sql string) error {
 	if strings.HasPrefix(sql, "ROLLBACK") {
 		forgetFormat(t.wire()) // settings roll back too
+		if t.limitsLocks {
+			t.lockTimeout = -1
+		}
 	}
 	return t.briefly(ctx, func(ctx context.Context) error { return t.wire().Exec(ctx, sql).Close() })
 }
@@ -137,7 +159,7 @@ func (t *transaction) spool(ctx context.Context, q dialect.Query, formats []int1
 		return nil, 0, err
 	}
 	defer r.Close()
-	spooled := &sqlsource.SpooledRows{Spool: &sqlsource.Spool{}}
+	spooled := &sqlsource.SpooledRows{Spool: sqlsource.NewSpool(ctx)}
 	var buf []byte
 	for err == nil {
 		var row [][]byte

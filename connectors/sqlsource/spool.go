@@ -3,56 +3,41 @@ package sqlsource
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/binary"
 	"io"
-	"os"
 
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store/spill"
 )
 
-// Spool holds bytes for later: a few in memory, and more in a temporary file that has no name.
-// The zero value is empty. Write first, then read, then close.
+// Spool holds bytes for later: a few in memory, and more in a temporary file. Write first, then read, then close.
 type Spool struct {
 	memory bytes.Buffer
-	file   *os.File
+	file   *spill.File
 }
+
+// NewSpool returns an empty spool, whose file counts towards the temp_file_limit of the statement's session.
+func NewSpool(ctx context.Context) *Spool { return &Spool{file: spill.From(ctx).NewFile()} }
 
 const spoolMemory = 1 << 20
 
 func (s *Spool) Write(data []byte) (int, error) {
-	s.memory.Write(data)
-	if s.memory.Len() < spoolMemory {
-		return len(data), nil
-	}
-	var err error
-	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "pgweir-spool"); err == nil {
-			err = os.Remove(s.file.Name())
+	if s.memory.Write(data); s.memory.Len() >= spoolMemory {
+		if _, err := s.memory.WriteTo(s.file); err != nil {
+			return 0, err
 		}
-	}
-	if err == nil {
-		_, err = s.memory.WriteTo(s.file)
-	}
-	if err != nil {
-		return 0, sqlerr.New(sqlerr.DiskFull, "could not write a temporary file: %v", err)
 	}
 	return len(data), nil
 }
 
 // Reader returns what was written.
 func (s *Spool) Reader() io.Reader {
-	if s.file == nil {
-		return bytes.NewReader(s.memory.Bytes())
-	}
-	return io.MultiReader(io.NewSectionReader(s.file, 0, 1<<62), bytes.NewReader(s.memory.Bytes()))
+	return io.MultiReader(io.NewSectionReader(s.file, 0, s.file.Size()), bytes.NewReader(s.memory.Bytes()))
 }
 
 // Close frees the file.
-func (s *Spool) Close() {
-	if s.file != nil {
-		_ = s.file.Close() // nothing in it is wanted any more
-	}
-}
+func (s *Spool) Close() { s.file.Close() }
 
 // AppendRow appends a row as binary COPY has it: the number of values, and each after its length, with -1 for NULL.
 func AppendRow(buf []byte, row [][]byte) []byte {

@@ -28,6 +28,7 @@ type config struct {
 	extensions       []string
 	extensionOptions map[string]map[string]string
 	defaultCatalog   string
+	settings         map[string]string
 	catalogs         []catalog.Definition
 }
 
@@ -52,7 +53,7 @@ func readConfig(file string) (*config, error) {
 	c.lines = findKeyLines(data)
 	readers := map[string]func(any) error{
 		"extensions": c.readExtensions, "default_catalog": c.readDefaultCatalog, "catalogs": c.readCatalogs, "catalog": c.readLoneCatalog,
-		optionsKey: c.readExtensionOptions,
+		optionsKey: c.readExtensionOptions, settingsKey: c.readSettings,
 	}
 	for _, key := range slices.Sorted(maps.Keys(document)) {
 		read, known := readers[key]

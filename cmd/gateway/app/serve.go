@@ -115,9 +115,10 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	defer queries.Close()
 	server, err := pgwire.NewServer(pgwire.Config{
 		Planner: queries, Catalogs: catalogs, Extensions: hooks, Auth: auth, Store: state, Log: p.log, SpoolDir: spillDir,
+		Settings: c.settings,
 	})
 	if err != nil {
-		return err
+		return c.locateSetting(err)
 	}
 	return p.listen(ctx, server, address, ready)
 }

@@ -64,7 +64,7 @@ func (t *Transaction) Stage(ctx context.Context, name string, rows catalog.Load)
 // insert sends rows as literals, many to a statement.
 func (t *Transaction) insert(ctx context.Context, target string, columns []plan.TableColumn, rows catalog.Load) (count int64, err error) {
 	// Rows that are read from the source must not meet those that are written.
-	held := sqlsource.SpooledRows{Spool: &sqlsource.Spool{}}
+	held := sqlsource.SpooledRows{Spool: sqlsource.NewSpool(ctx)}
 	defer held.Close()
 	var sql []byte
 	send := func() (err error) {

@@ -114,7 +114,7 @@ func (c Conn) spool(ctx context.Context, q dialect.Query, format *types.Format, 
 		return spooled{}, 0, err
 	}
 	defer r.Close()
-	kept, encoder := spooled{&sqlsource.SpooledRows{Spool: &sqlsource.Spool{}}}, sqlsource.NewEncoder(q.Columns, format, binary)
+	kept, encoder := spooled{&sqlsource.SpooledRows{Spool: sqlsource.NewSpool(ctx)}}, sqlsource.NewEncoder(q.Columns, format, binary)
 	var buf []byte
 	for ; err == nil; count++ {
 		if err = r.next(); err == io.EOF { //nolint:errorlint // wrapped, it is a failure

@@ -157,7 +157,7 @@ func (t *Transaction) dropStaged() error {
 }
 
 func (t *Transaction) Exec(ctx context.Context, q dialect.Query, format *types.Format, binary []bool) (_ catalog.WireRows, changed int64, err error) {
-	returned := spooled{&sqlsource.SpooledRows{Spool: &sqlsource.Spool{}}}
+	returned := spooled{&sqlsource.SpooledRows{Spool: sqlsource.NewSpool(ctx)}}
 	t.Changed = true
 	if err := t.Use(ctx, func(c Conn) error {
 		if len(q.Columns) == 0 {

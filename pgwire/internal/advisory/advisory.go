@@ -10,6 +10,9 @@ import (
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
+// maxLocks bounds the locks of one session. PostgreSQL, as it comes, has room for some ten thousand in all.
+const maxLocks = 100_000
+
 // Key names a lock. As in PostgreSQL, a pair of integers never names the same lock as one bigint.
 type Key struct {
 	Catalog string
@@ -76,6 +79,9 @@ func (o *Owner) Lock(ctx context.Context, want Request) (bool, error) {
 	t := o.table
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if len(o.session)+len(o.transaction) >= maxLocks {
+		return false, sqlerr.New(sqlerr.OutOfMemory, "a session can hold at most %d advisory locks", maxLocks)
+	}
 	r := o.enqueue(want)
 	if waits := func() bool { return slices.Contains(o.waiting, r) }; waits() {
 		var err error

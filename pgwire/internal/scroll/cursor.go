@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store/spill"
 )
 
 // Rows returns the next row, valid until the next call, or io.EOF.
@@ -31,8 +32,10 @@ type Cursor struct {
 	passed int64
 }
 
-// New returns a cursor before the first row. Its file, if it comes to need one, is in dir.
-func New(source Rows, dir string) *Cursor { return &Cursor{source: source, kept: spool{dir: dir}} }
+// New returns a cursor before the first row. Its file, if it comes to need one, is in space.
+func New(source Rows, space *spill.Space) *Cursor {
+	return &Cursor{source: source, kept: spool{space: space}}
+}
 
 // AllowScrolling makes a cursor that has not moved yet keep every row, so that it can go back.
 func (c *Cursor) AllowScrolling() { c.scrollable = true }

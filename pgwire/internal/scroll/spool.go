@@ -2,10 +2,9 @@ package scroll
 
 import (
 	"encoding/binary"
-	"os"
 	"sort"
 
-	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store/spill"
 )
 
 // blockSize is how many bytes of rows go to the file at a time. A spool holds two blocks in memory.
@@ -13,8 +12,8 @@ const blockSize = 256 << 10
 
 // spool keeps rows, and finds each by its index. Full blocks go to a file that has no name.
 type spool struct {
-	dir     string
-	file    *os.File
+	space   *spill.Space
+	file    *spill.File
 	extents []extent
 	// tail has the rows after those of the file, and loaded the block that was last read from it.
 	tail, loaded block
@@ -56,7 +55,7 @@ func (b *block) decode(row [][]byte, offset int) ([][]byte, int) {
 func (s *spool) append(row [][]byte) error {
 	if len(s.tail.data) >= blockSize {
 		if err := s.flush(); err != nil {
-			return sqlerr.New(sqlerr.DiskFull, "could not write a cursor's rows to a temporary file: %v", err)
+			return err
 		}
 	}
 	b := &s.tail
@@ -71,15 +70,11 @@ func (s *spool) append(row [][]byte) error {
 	return nil
 }
 
-func (s *spool) flush() (err error) {
-	var start int64
-	if s.file != nil {
-		start = s.extents[len(s.extents)-1].end
-	} else if s.file, err = os.CreateTemp(s.dir, "cursor"); err != nil {
-		return err
-	} else if err := os.Remove(s.file.Name()); err != nil {
-		return err
+func (s *spool) flush() error {
+	if s.file == nil {
+		s.file = s.space.NewFile()
 	}
+	start := s.file.Size()
 	if _, err := s.file.Write(s.tail.data); err != nil {
 		return err
 	}
@@ -94,7 +89,7 @@ func (s *spool) at(index int64) ([][]byte, error) {
 	if !b.has(index) {
 		if b = &s.loaded; !b.has(index) {
 			if err := s.load(index); err != nil {
-				return nil, sqlerr.New(sqlerr.IOError, "could not read a cursor's rows from a temporary file: %v", err)
+				return nil, err
 			}
 		}
 	}
@@ -117,8 +112,6 @@ func (s *spool) load(index int64) error {
 }
 
 func (s *spool) close() {
-	if s.file != nil {
-		_ = s.file.Close() // nothing in it is wanted any more
-	}
+	s.file.Close()
 	*s = spool{}
 }

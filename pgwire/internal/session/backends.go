@@ -24,10 +24,13 @@ type Backends struct {
 	lastTransaction int64
 }
 
-// add gives a session an id, which clients read as a positive int4, and a random secret.
-func (b *Backends) add(s *Session) {
+// add gives a session an id, which clients read as a positive int4, and a random secret, if there is room for it.
+func (b *Backends) add(s *Session) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if err := s.roomFor(b.sessions); err != nil {
+		return err
+	}
 	if b.sessions == nil {
 		b.sessions = map[uint32]*Session{}
 	}
@@ -37,6 +40,7 @@ func (b *Backends) add(s *Session) {
 	}
 	s.id, b.sessions[b.lastID] = b.lastID, s
 	rand.Read(s.secret[:])
+	return nil
 }
 
 func (b *Backends) remove(s *Session) {

@@ -34,6 +34,9 @@ func (s *Session) declare(e *env, n *plan.DeclareCursor, params []types.OID, arg
 	if s.portals[n.Name] != nil {
 		return duplicateCursor(n.Name)
 	}
+	if err := s.roomForPortal(n.Name); err != nil {
+		return err
+	}
 	statement := e.statement
 	statement.node = n.Query
 	p, err := s.open(statement, func(p *portal) (err error) {

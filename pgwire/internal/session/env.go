@@ -52,6 +52,9 @@ func (s *Session) newEnv(statement parsed) (*env, error) {
 	e := &env{session: s, tx: s.tx, catalog: s.settings.Text(settings.CurrentCatalog), format: format}
 	e.statement, e.nested = statement, len(s.tx.savepoints) > 0
 	e.ctx, e.cancel = context.WithCancelCause(s.ctx)
+	if limit := e.LockTimeout(); limit > 0 {
+		e.ctx = catalog.WithLockTimeout(e.ctx, limit)
+	}
 	e.scope = s.writes.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.settings.User()})
 	e.format.Objects = s.shared.Planner.Objects(e.ctx, e)
 	e.existingPath = sync.OnceValue(func() []string { return e.existing(path) })

@@ -62,6 +62,9 @@ func (s *Session) bind(m *pgproto3.Bind) error {
 		if s.portals[m.DestinationPortal] != nil {
 			return duplicateCursor(m.DestinationPortal)
 		}
+		if err := s.roomForPortal(m.DestinationPortal); err != nil {
+			return err
+		}
 		return s.fill(p, statement, m)
 	})
 	if err != nil {

@@ -79,23 +79,6 @@ func (s *Session) admit(home string) error {
 	return err
 }
 
-// checkConnectionLimit counts this session too.
-func (s *Session) checkConnectionLimit() error {
-	if s.account.Superuser || s.account.ConnectionLimit < 0 {
-		return nil
-	}
-	open := 0
-	for _, other := range s.shared.Backends.all() {
-		if other.account.OID == s.account.OID {
-			open++
-		}
-	}
-	if open > s.account.ConnectionLimit {
-		return sqlerr.New(sqlerr.TooManyConnections, `too many connections for role "%s"`, s.user)
-	}
-	return nil
-}
-
 // endIfDeposed keeps a session from passing for a later role of the same name, or for one that it may no longer take.
 func (s *Session) endIfDeposed() (err error) {
 	if s.user == Superuser {

@@ -13,6 +13,7 @@ import (
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store/spill"
 )
 
 // Login is what a start-up message asks for.
@@ -89,7 +90,8 @@ func New(ctx context.Context, shared *Shared, conn *protocol.Conn, login Login, 
 		s.settings.Set(p.Name, value, false)
 	}
 	s.atLogin = s.settings.Start()
-	s.ctx, s.end = context.WithCancelCause(ctx)
+	space := spill.NewSpace(shared.SpoolDir, func() int64 { return s.settings.Bytes(settings.TempFileLimit) })
+	s.ctx, s.end = context.WithCancelCause(spill.With(ctx, space))
 	return s, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
+	"github.com/pgweir/pgweir/store/spill"
 )
 
 // portal is a statement with its arguments, from Bind or DECLARE until it is closed or its transaction ends.
@@ -65,7 +66,7 @@ func (s *Session) open(statement parsed, prepare func(*portal) error) (*portal, 
 	}
 	s.showActive(statement)
 	p := &portal{parsed: statement, env: e, format: e.Format(), depth: len(s.tx.savepoints), opened: time.Now()}
-	p.position = scroll.New(func() ([][]byte, error) { return s.pull(p) }, s.shared.SpoolDir)
+	p.position = scroll.New(func() ([][]byte, error) { return s.pull(p) }, spill.From(s.ctx))
 	if err := s.interruptibly(e.ctx, e.cancel, func() error { return prepare(p) }); err != nil {
 		s.stop(p, "", err)
 		return nil, err

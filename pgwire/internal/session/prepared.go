@@ -1,7 +1,6 @@
 package session
 
 import (
-	"maps"
 	"sync/atomic"
 	"time"
 
@@ -22,11 +21,18 @@ type prepared struct {
 	last *planner.Statement
 }
 
+// size is the length of the text, which the memory of its tree follows.
+func (p *prepared) size() int { return len(p.place.Text) }
+
 func (s *Session) addStatement(name string, statement *prepared) error {
 	if s.statements[name] != nil {
 		return sqlerr.New(sqlerr.DuplicatePstatement, `prepared statement "%s" already exists`, name)
 	}
+	if err := s.roomForStatement(name, statement); err != nil {
+		return err
+	}
 	statement.created = s.received
+	s.statementBytes += statement.size()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.statements[name] = statement
@@ -36,7 +42,10 @@ func (s *Session) addStatement(name string, statement *prepared) error {
 func (s *Session) dropStatement(name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.statements, name)
+	if statement := s.statements[name]; statement != nil {
+		s.statementBytes -= statement.size()
+		delete(s.statements, name)
+	}
 }
 
 func (s *Session) statement(name string) (*prepared, error) {
@@ -140,7 +149,9 @@ func (s *Session) deallocate(n *plan.Deallocate) (string, error) {
 }
 
 func (s *Session) deallocateAll() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	maps.DeleteFunc(s.statements, func(name string, _ *prepared) bool { return name != "" })
+	for name := range s.statements {
+		if name != "" {
+			s.dropStatement(name)
+		}
+	}
 }

@@ -34,7 +34,7 @@ type Shared struct {
 	Extensions *extensions.Set
 	Log        *slog.Logger
 	Store      *store.Store
-	// SpoolDir is where cursors keep their rows.
+	// SpoolDir is where sessions keep their temporary files.
 	SpoolDir string
 	Backends Backends
 	Advisory advisory.Table
@@ -63,6 +63,8 @@ type Session struct {
 	toldAt    *settings.Snapshot
 	locks     *advisory.Owner
 	templates map[string]*template
+	// statementBytes is the size of all prepared statements.
+	statementBytes int
 	// justParsed is the statement of the message before this one, if that was Parse.
 	justParsed *prepared
 	// tx is nil between transactions.
@@ -96,11 +98,10 @@ type Session struct {
 func (s *Session) Run() error {
 	defer s.end(nil)
 	defer context.AfterFunc(s.ctx, s.conn.Abandon)()
-	s.shared.Backends.add(s)
-	defer s.shared.Backends.remove(s)
-	if err := s.checkConnectionLimit(); err != nil {
+	if err := s.shared.Backends.add(s); err != nil {
 		return err
 	}
+	defer s.shared.Backends.remove(s)
 	s.writes = s.shared.Catalogs.Begin(catalog.SessionID(s.id))
 	defer s.shared.Catalogs.EndSession(catalog.SessionID(s.id))
 	defer s.locks.UnlockAll()

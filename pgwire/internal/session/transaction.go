@@ -221,6 +221,10 @@ func (s *Session) savepoint(n *plan.Savepoint) (string, error) {
 		return "", outsideBlock(words.statement)
 	}
 	if n.Action == plan.DefineSavepoint {
+		if len(tx.savepoints) >= maxSavepoints {
+			return "", sqlerr.New(sqlerr.ProgramLimitExceeded, "a transaction can have at most %d savepoints", maxSavepoints).
+				WithHint("RELEASE those that are no longer needed.")
+		}
 		if err := s.writes.Savepoint(s.ctx); err != nil {
 			return "", err
 		}

@@ -10,10 +10,13 @@ const (
 	IdleInTransactionTimeout = "idle_in_transaction_session_timeout"
 	IdleSessionTimeout       = "idle_session_timeout"
 	LockTimeout              = "lock_timeout"
+	MaxConnections           = "max_connections"
+	ReservedConnections      = "superuser_reserved_connections"
 	Role                     = "role"
 	SearchPath               = "search_path"
 	SessionUser              = "session_authorization"
 	StatementTimeout         = "statement_timeout"
+	TempFileLimit            = "temp_file_limit"
 	TransactionDeferrable    = "transaction_deferrable"
 	TransactionIsolation     = "transaction_isolation"
 	TransactionReadOnly      = "transaction_read_only"
@@ -29,6 +32,7 @@ func builtins() map[string][]Definition {
 	isolation := only(oneOf("serializable", "repeatable read", "read committed", "read uncommitted"), "read committed", "read uncommitted")
 	locale := only(anyText, "C", "POSIX")
 	const fixed = "Fixed, as answers depend on it."
+	const maxSessions = 1<<18 - 1
 
 	return map[string][]Definition{
 		customized: {
@@ -58,7 +62,7 @@ func builtins() map[string][]Definition {
 			{"session_replication_role", "Fixed, as keys are always enforced.", "origin", only(oneOf("origin", "replica", "local"), "origin", "local"), 0},
 
 			{StatementTimeout, "Cancels a statement that runs longer.", "0", timeout, 0},
-			{LockTimeout, "Cancels a statement that waits longer for an advisory lock, or one of the default catalog.", "0", timeout, 0},
+			{LockTimeout, "Cancels a statement that waits longer for a lock.", "0", timeout, 0},
 			{IdleInTransactionTimeout, "Ends a session that idles longer in a transaction.", "0", timeout, 0},
 			{IdleSessionTimeout, "Ends a session that idles longer outside a transaction.", "0", timeout, 0},
 
@@ -79,6 +83,13 @@ func builtins() map[string][]Definition {
 			{"quote_all_identifiers", fixed, "off", only(boolean, "off"), 0},
 			{"standard_conforming_strings", fixed, "on", only(boolean, "on"), reported},
 			{"transform_null_equals", fixed, "off", only(boolean, "off"), 0},
+		},
+		"Resource Usage / Disk": {
+			{TempFileLimit, "The most that a query may spill, and that a session may keep in other temporary files.", "100GB", integer(-1, maxInt, kilobytes...), privileged},
+		},
+		"Connections and Authentication / Connection Settings": {
+			{MaxConnections, "The most sessions at one time.", "1000", integer(1, maxSessions), atStart},
+			{ReservedConnections, "How many of max_connections are kept for superusers.", "3", integer(0, maxSessions), atStart},
 		},
 		"Connections and Authentication / Authentication": {
 			{"scram_iterations", "The rounds of hashing of a password.", "4096", integer(1, maxInt), reported},

@@ -19,8 +19,13 @@ func (v *Values) Describe() []system.Setting {
 			Type: a.kind, Unit: baseUnit(a.units), Min: a.low, Max: a.high, EnumValues: a.words,
 			Value: a.inBaseUnit(v.get(key)), Boot: a.inBaseUnit(d.initial), Reset: a.inBaseUnit(v.resetValue(key)),
 		}
-		if a.check == nil {
+		switch {
+		case a.check == nil:
 			described[i].Context = "internal"
+		case d.flags&atStart != 0:
+			described[i].Context = "postmaster"
+		case d.flags&privileged != 0:
+			described[i].Context = "superuser"
 		}
 	}
 	return described
@@ -30,11 +35,14 @@ func (v *Values) source(key string) string {
 	_, local := v.state.local[key]
 	_, session := v.state.session[key]
 	_, login := v.login[key]
+	_, configured := v.table.configured[key]
 	switch {
 	case local || session:
 		return "session"
 	case login:
 		return "client"
+	case configured:
+		return "configuration file"
 	}
 	return "default"
 }

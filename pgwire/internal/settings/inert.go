@@ -20,7 +20,7 @@ func inert() []Definition {
 
 	add(integer(64, maxInt, kilobytes...), "4MB", "work_mem")
 	add(integer(1024, maxInt, kilobytes...), "64MB", "maintenance_work_mem")
-	add(integer(-1, maxInt, kilobytes...), "-1", "temp_file_limit", "log_temp_files")
+	add(integer(-1, maxInt, kilobytes...), "-1", "log_temp_files")
 	add(integer(100, maxInt/2, pages...), "8MB", "temp_buffers")
 	add(integer(1, maxInt, pages...), "4GB", "effective_cache_size")
 	add(integer(0, maxInt/3, pages...), "8MB", "min_parallel_table_scan_size")

@@ -33,6 +33,8 @@ const (
 	perTransaction                   // starts each transaction as default_NAME, and ends with it
 	kept                             // RESET ALL leaves it alone
 	unlisted                         // SHOW ALL and pg_settings leave it out
+	privileged                       // only a superuser may set it
+	atStart                          // only the configuration may set it
 )
 
 // Table is the set of parameters. It does not change, and all sessions share it.
@@ -45,6 +47,8 @@ type Table struct {
 	reported   []*Definition
 	// prefixes are those of declared parameters, under which an unknown name is a mistake.
 	prefixes map[string]bool
+	// configured has the values that the configuration gives, by key.
+	configured map[string]string
 }
 
 // NewTable returns the built-in parameters with those of extensions.
@@ -145,6 +149,8 @@ func (t *Table) forChange(name string) (*Definition, error) {
 	switch d := t.byKey[key]; {
 	case d != nil && d.accept.check == nil:
 		return nil, sqlerr.New(sqlerr.CantChangeRuntimeParam, `parameter "%s" cannot be changed`, name)
+	case d != nil && d.flags&atStart != 0:
+		return nil, sqlerr.New(sqlerr.CantChangeRuntimeParam, `parameter "%s" cannot be changed without restarting the server`, name)
 	case d != nil:
 		return d, nil
 	case !dotted:

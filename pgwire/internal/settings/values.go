@@ -91,6 +91,12 @@ func (v *Values) Duration(name string) time.Duration {
 	return time.Duration(n) * time.Millisecond
 }
 
+// Bytes returns a declared size, which is negative if it sets no limit.
+func (v *Values) Bytes(name string) int64 {
+	n, _ := parseQuantity(v.Text(name), kilobytes)
+	return int64(n) << 10
+}
+
 func (v *Values) get(key string) string {
 	if value, ok := v.state.local[key]; ok {
 		return value
@@ -111,7 +117,7 @@ func (v *Values) resetValue(key string) string {
 	case fromLogin || d == nil:
 		return value
 	default:
-		return d.initial
+		return v.table.start(key)
 	}
 }
 
@@ -120,6 +126,9 @@ func (v *Values) Canonical(name string, value *string) (string, error) {
 	d, err := v.table.forChange(name)
 	if err != nil {
 		return "", err
+	}
+	if d.flags&privileged != 0 && !v.identity.IsSuperuser(v.User()) {
+		return "", sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied to set parameter "%s"`, d.Name)
 	}
 	if value != nil && (d.Name == Role || d.Name == SessionUser) {
 		return *value, v.identity.MayTake(d.Name, *value)

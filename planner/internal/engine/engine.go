@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,11 @@ import (
 	"sync"
 
 	"github.com/pgweir/pgweir/planner/internal/eval"
+	"github.com/pgweir/pgweir/store/spill"
 )
+
+// spillLimit is DuckDB's name for temp_file_limit.
+const spillLimit = "max_temp_directory_size"
 
 // Engine is the pool of instances, and the queue for it.
 type Engine struct {
@@ -83,7 +88,11 @@ func (e *Engine) equip(q *Query) (err error) {
 			return err
 		}
 	}
-	return q.set("memory_limit", fmt.Sprint(q.budget, "B"))
+	disk := spill.From(q.scope.Context).Limit()
+	if disk < 0 {
+		disk = 1 << 60
+	}
+	return errors.Join(q.set("memory_limit", fmt.Sprint(q.budget, "B")), q.set(spillLimit, fmt.Sprint(disk, "B")))
 }
 
 // release takes back a query's budget, and its instance if that is fit for another.

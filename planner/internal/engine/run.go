@@ -3,12 +3,14 @@ package engine
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/pgweir/pgweir/planner/internal/engine/duck"
 	"github.com/pgweir/pgweir/planner/internal/engine/lower"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/store/spill"
 )
 
 // run is the Go side of one running program: its feeds, its kernels and their errors.
@@ -95,6 +97,8 @@ func (r *run) explain(err error) error {
 	defer r.mu.Unlock()
 	if n, ok := failureNumber(err); ok && n < len(r.failures) {
 		err = r.failures[n]
+	} else if strings.Contains(err.Error(), spillLimit) {
+		return spill.From(r.ctx).Exceeded()
 	}
 	return translate(err)
 }
