@@ -30,6 +30,10 @@ func (n Namespace) newMember(name string) (plan.TableName, error) {
 // Place returns the full name that a new relation gets: under its qualifier, or in the first schema of the search path.
 func (s *Scope) Place(ctx context.Context, name []string) (plan.TableName, error) {
 	qualifier, last := name[:len(name)-1], name[len(name)-1]
+	if s.gatewayView(qualifier, last) != nil {
+		return plan.TableName{}, sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied: "%s.%s" is a system view`, BuiltinName, last).
+			WithHint("A table of that name needs its schema, as in public.%s.", last)
+	}
 	if len(qualifier) > 0 {
 		namespace, err := s.Namespace(ctx, qualifier)
 		if err != nil {

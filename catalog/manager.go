@@ -48,6 +48,10 @@ type Manager struct {
 	// open counts the mounts that are not closed yet, retired ones too.
 	open sync.WaitGroup
 
+	// running ends at Close, and with it the checks of health.
+	running context.Context
+	stop    context.CancelFunc
+
 	mu          sync.Mutex
 	mounts      map[string]*mount
 	defaultName string
@@ -58,6 +62,10 @@ type mount struct {
 	definition Definition
 	// users counts the scopes that hold the mount, and the manager while it lists it. Manager.mu guards it.
 	users int
+	// health is that of the last check, and checking says that another is under way. Manager.mu guards both.
+	health   Health
+	checking bool
+	read     Meter
 
 	loading sync.Mutex
 	plugin  Plugin
@@ -77,6 +85,7 @@ func NewManager(config ManagerConfig) (*Manager, error) {
 		types: map[string]Type{}, mounts: map[string]*mount{}, defaultName: BuiltinName,
 		extensions: config.Extensions, providers: config.Providers,
 	}
+	m.running, m.stop = context.WithCancel(context.Background())
 	for _, kind := range config.Types {
 		m.types[kind.Name] = kind
 	}
@@ -90,6 +99,7 @@ func NewManager(config ManagerConfig) (*Manager, error) {
 
 // Close unmounts every catalog, and waits until they are closed or ctx ends.
 func (m *Manager) Close(ctx context.Context) error {
+	m.stop()
 	for _, name := range m.names() {
 		m.swap(name, nil)
 	}

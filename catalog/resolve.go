@@ -28,6 +28,18 @@ const TemporarySchemaName = "pg_temp_1"
 // IsSystemSchema reports whether a schema is PGCatalog or InformationSchema.
 func IsSystemSchema(name string) bool { return name == PGCatalog || name == InformationSchema }
 
+// GatewayViewPrefix starts the name that a view such as gateway.queries has in pg_catalog.
+const GatewayViewPrefix = "gateway_"
+
+// gatewayView returns the view that a name of two parts means wherever a session is, or nil. No table can hide it,
+// and no source is asked.
+func (s *Scope) gatewayView(qualifier []string, name string) plan.Table {
+	if len(qualifier) != 1 || qualifier[0] != BuiltinName || s.manager.system == nil {
+		return nil
+	}
+	return s.manager.system(plan.TableName{Catalog: BuiltinName, Namespace: PGCatalog, Table: GatewayViewPrefix + name})
+}
+
 // Table implements Resolver.
 func (s *Scope) Table(ctx context.Context, name []string) (plan.Table, error) {
 	qualifier, last := name[:len(name)-1], name[len(name)-1]
@@ -50,6 +62,9 @@ func (s *Scope) Table(ctx context.Context, name []string) (plan.Table, error) {
 
 // seek looks for a table under a qualifier or on the search path, and says where it looked.
 func (s *Scope) seek(ctx context.Context, qualifier []string, name string) (plan.Table, []Namespace, error) {
+	if view := s.gatewayView(qualifier, name); view != nil {
+		return view, nil, nil
+	}
 	var implicit, explicit []Namespace
 	var err error
 	if len(qualifier) == 0 { // these are found even while the source is down

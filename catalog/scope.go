@@ -31,6 +31,7 @@ type Scope struct {
 	// views has the current view of each catalog that needs one, and opened those before Renew too.
 	views    map[*mount]View
 	opened   []View
+	meters   []*Meter
 	released bool
 }
 
@@ -46,6 +47,7 @@ func (s *Scope) Release() {
 	for _, view := range s.opened {
 		view.Close()
 	}
+	s.settleMeters()
 	for _, mounted := range s.pinned {
 		s.manager.release(mounted)
 	}

@@ -2,6 +2,7 @@ package extensions
 
 import (
 	"context"
+	"net/netip"
 	"path/filepath"
 	"strings"
 	"time"
@@ -140,8 +141,11 @@ func (h *Hooks) Setting(setting Setting) {
 
 // Event tells of a statement that has ended.
 type Event struct {
-	SessionID     uint32
-	User, Catalog string
+	SessionID uint32
+	// User logged in, and Role is the one whose rights count, which SET ROLE changes.
+	User, Role           string
+	Catalog, Application string
+	Client               netip.AddrPort
 	// Text is the statement. It is empty if that did not parse, and redacted if its node is Confidential.
 	Text     string
 	Start    time.Time

@@ -22,12 +22,8 @@ import (
 	"github.com/pgweir/pgweir/store"
 )
 
-const (
-	// drainTimeout is how long running statements may go on once the server is told to stop.
-	drainTimeout = 5 * time.Second
-	// acceptPause follows a failed accept, such as for want of file descriptors.
-	acceptPause = 100 * time.Millisecond
-)
+// acceptPause follows a failed accept, such as for want of file descriptors.
+const acceptPause = 100 * time.Millisecond
 
 // Config is what a Server is built from.
 type Config struct {
@@ -41,13 +37,16 @@ type Config struct {
 	SpoolDir string
 	// Settings are the values with which every session starts. A fault in one is a *catalog.OptionError.
 	Settings map[string]string
+	// DrainTimeout is how long open transactions may go on once the server is told to stop.
+	DrainTimeout time.Duration
 }
 
 // Server serves clients.
 type Server struct {
-	shared *session.Shared
-	auth   *authenticator
-	lobby  lobby
+	shared       *session.Shared
+	auth         *authenticator
+	lobby        lobby
+	drainTimeout time.Duration
 }
 
 // NewServer returns a server.
@@ -71,10 +70,15 @@ func NewServer(config Config) (_ *Server, err error) {
 		Parse: parser.Chain(config.Extensions.Parsers...), Planner: config.Planner, Catalogs: config.Catalogs,
 		Settings: table, Extensions: config.Extensions, Log: config.Log, Store: config.Store, SpoolDir: config.SpoolDir,
 	}
-	return &Server{shared: shared, auth: auth, lobby: lobby{size: table.Integer(settings.MaxConnections) + spareLogins}}, nil
+	return &Server{
+		shared: shared, auth: auth, lobby: lobby{size: table.Integer(settings.MaxConnections) + spareLogins}, drainTimeout: config.DrainTimeout,
+	}, nil
 }
 
-// Serve serves a listener until ctx ends, and closes it. Running statements then get a few seconds
+// Sessions counts the sessions by their state in pg_stat_activity.
+func (s *Server) Sessions() map[string]int { return s.shared.Backends.CountByState() }
+
+// Serve serves a listener until ctx ends, and closes it. Open transactions then get DrainTimeout
 // to finish; Serve returns when every session has ended.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 	draining, drain := context.WithCancel(ctx)
@@ -96,29 +100,30 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 		clients.Go(func() { s.serveClient(sessionCtx, draining, socket) })
 	}
 	drain()
-	defer time.AfterFunc(drainTimeout, func() { abort(session.ErrShutdown) }).Stop()
+	defer time.AfterFunc(s.drainTimeout, func() { abort(session.ErrShutdown) }).Stop()
 	clients.Wait()
 }
 
 func (s *Server) serveClient(ctx, draining context.Context, socket net.Conn) {
 	conn := protocol.NewConn(socket)
 	defer conn.Close()
-	defer context.AfterFunc(draining, conn.Interrupt)()
 	defer context.AfterFunc(ctx, conn.Abandon)()
 
-	err := s.converse(ctx, conn, socket)
+	err := s.converse(ctx, draining, conn, socket)
 	if fatal, ok := errors.AsType[*sqlerr.Error](err); ok {
-		s.shared.Log.Info("connection ended", "client", socket.RemoteAddr(), "sqlstate", fatal.Code, "error", fatal.Message)
+		s.shared.Log.Info("connection ended", "client", socket.RemoteAddr().String(), "sqlstate", fatal.Code, "error", fatal.Message)
 		conn.Abandon()
 		conn.Report(protocol.Fatal, fatal)
 		_ = conn.Flush() // the client may have gone
 	}
 }
 
-func (s *Server) converse(ctx context.Context, conn *protocol.Conn, socket net.Conn) (err error) {
+func (s *Server) converse(ctx, draining context.Context, conn *protocol.Conn, socket net.Conn) (err error) {
 	defer sqlerr.Recover(&err, "the session")
 	leaveLobby := s.lobby.enter(socket)
 	defer leaveLobby()
+	loggedIn := context.AfterFunc(draining, conn.Interrupt)
+	defer loggedIn()
 
 	startup, err := conn.ReceiveStartup(ctx, s.auth.TLS)
 	if err != nil {
@@ -138,10 +143,12 @@ func (s *Server) converse(ctx context.Context, conn *protocol.Conn, socket net.C
 	}
 	conn.Send(&pgproto3.AuthenticationOk{})
 	leaveLobby()
+	loggedIn()
 
 	client, err := session.New(ctx, s.shared, conn, login, *account)
 	if err != nil {
 		return err
 	}
-	return client.Run()
+	s.shared.Log.Debug("logged in", "client", socket.RemoteAddr().String(), "user", login.User)
+	return client.Run(draining)
 }

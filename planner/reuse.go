@@ -67,7 +67,7 @@ func (p *Planner) Reuse(ctx context.Context, s Session, stmt *Statement, constan
 // generic is a statement as one source runs it for any arguments. The zero value says that there is no such form.
 type generic struct {
 	optimized plan.Node
-	source    catalog.SQLSource
+	remote    *federate.Remote
 	dialect   *dialect.Dialect
 	query     dialect.Query
 }
@@ -92,7 +92,7 @@ func (x execution) planGeneric() (g *generic) {
 	if query.Repeats = !x.statement.constants || remote.ReadsByKey(); err != nil {
 		return g
 	}
-	return &generic{optimized: root, source: remote.Source, dialect: remote.Source.Dialect(), query: query}
+	return &generic{optimized: root, remote: remote, dialect: remote.Source.Dialect(), query: query}
 }
 
 // startGeneric gives c the rows of a reused statement, and reports whether it has a generic form that did so.
@@ -101,18 +101,18 @@ func (x execution) startGeneric(c *cursor, binary []bool) (bool, error) {
 	if !stmt.reused || !x.pushdown() {
 		return false, nil
 	}
-	if stmt.generic == nil || stmt.generic.source != nil && stmt.generic.dialect != stmt.generic.source.Dialect() {
+	if stmt.generic == nil || stmt.generic.remote != nil && stmt.generic.dialect != stmt.generic.remote.Source.Dialect() {
 		stmt.generic = x.planGeneric()
 	}
 	g := stmt.generic
-	if g.source == nil {
+	if g.remote == nil {
 		return false, nil
 	}
 	optimized := stmt.withArguments(g.optimized, x.args)
 	if root, _, err := once(x.scope.Context, x.session, x.config.Rules.Optimizer, optimized); err != nil || root != optimized {
 		return false, nil //nolint:nilerr // the ordinary planning runs the rule again
 	}
-	rows, err := execute.Direct(x.scope, x.session, g.source, g.query.WithArguments(x.args), binary)
+	rows, err := execute.Direct(x.scope, x.session, g.remote, g.query.WithArguments(x.args), binary)
 	c.rows = rows
 	return rows != nil || err != nil, err
 }

@@ -50,7 +50,7 @@ func activity(q *query) (rows []fields) {
 			row["client_addr"], row["client_port"] = netip.PrefixFrom(address, address.BitLen()), int(b.Client.Port())
 		}
 		if b.Hidden {
-			row["query"], row["state"], row["client_port"], row["backend_type"] = "<insufficient privilege>", nil, nil, nil
+			row["query"], row["state"], row["client_port"], row["backend_type"] = hidden, nil, nil, nil
 		}
 		rows = append(rows, row)
 	}

@@ -1,4 +1,4 @@
-// Package system has the relations that describe the gateway: pg_catalog and information_schema.
+// Package system has the relations that describe the gateway: pg_catalog, information_schema, and its own views.
 package system
 
 import (
@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -23,6 +24,10 @@ type Server interface {
 	PreparedStatements() []PreparedStatement
 	// Cursors returns the session's cursors and portals, for pg_cursors.
 	Cursors() []Cursor
+	// Queries returns the running and the recent statements of every session, oldest first, for gateway.queries.
+	Queries() []Query
+	// Catalogs returns the manager itself, for gateway.catalogs.
+	Catalogs() *catalog.Manager
 }
 
 // Setting is a run-time parameter. Value, Min, Max, Boot and Reset count in Unit.

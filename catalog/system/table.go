@@ -85,6 +85,9 @@ var shapes = sync.OnceValue(func() map[[2]string]func() *shape {
 		namespace := systemSchemaName(r.Namespace)
 		all[[2]string{namespace, r.Name}] = sync.OnceValue(func() *shape { return newShape(r, defined[namespace][r.Name]) })
 	}
+	for name, view := range gatewayViews() {
+		all[[2]string{catalog.PGCatalog, name}] = func() *shape { return view }
+	}
 	return all
 })
 

@@ -96,3 +96,6 @@ func (e *Error) WithoutCause() *Error {
 	c.cause = nil
 	return &c
 }
+
+// Class returns the first two characters, which tell the kind of failure.
+func (c Code) Class() string { return string(c[:min(len(c), 2)]) }

@@ -22,7 +22,9 @@ func TestAPasswordShowsNowhere(t *testing.T) {
 	pg := harness.SharedPostgres(t)
 	database := pg.NewDatabase(t, "create table t (a int); grant select on t to public")
 	pg.Connect(t, database).Exec("create user marked password '" + marker + "'")
-	g := harness.StartGateway(t, harness.GatewayOptions{Env: []string{"SHOP_PASSWORD=" + marker}})
+	g := harness.StartGateway(t, harness.GatewayOptions{
+		Env: []string{"SHOP_PASSWORD=" + marker}, Args: []string{"--log-level", "debug", "--audit-log", "data/audit.log", "--http", "127.0.0.1:0"},
+	})
 	var said strings.Builder
 	config, err := pgconn.ParseConfig(g.URL("gateway"))
 	harness.Must(t, err)
@@ -49,12 +51,15 @@ func TestAPasswordShowsNowhere(t *testing.T) {
 		"alter catalog c set (password = 'MARKER'); select 1", "alter catalog c set (pasword = 'MARKER')",
 		"create user x password 'MARKER' valid until 'infinity'", "select 1; alter user x with password 'MARKER';",
 		"create user x password 'MARKER'", "create role y 'MARKER'", "create role y password MARKER", "create role y password 'MARKER",
+		"create user mapping for x server s options (password 'MARKER')", "create subscription s connection 'password=MARKER' publication p",
 		"show create catalog a", "show create catalog b", "show create catalog c", "explain verbose table a.t", "table c.t", "table pg_authid",
 	} {
 		results, _ := conn.Exec(t.Context(), fill.Replace(statement)).ReadAll() // OnPgError has the error
 		for _, result := range results {
 			fmt.Fprintf(&said, "%s", result.Rows)
 		}
+		_, metrics := g.Get(t, "/metrics")
+		said.WriteString(metrics + watcher.Exec("table gateway.queries") + watcher.Exec("table gateway.catalogs"))
 		if said.WriteString(watcher.Exec("select query from pg_stat_activity")); strings.Contains(said.String(), marker) {
 			t.Errorf("%s: the password shows in %s", statement, &said)
 		}

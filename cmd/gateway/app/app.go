@@ -37,6 +37,8 @@ type program struct {
 	available      []extensions.Extension
 	stdout, stderr io.Writer
 	log            *slog.Logger
+	// logsFailure says that the log is for machines, and so has to take the error that ends the program.
+	logsFailure bool
 }
 
 // Main runs the command line with these extensions compiled in, and exits.
@@ -50,6 +52,9 @@ func Main(available ...extensions.Extension) {
 		os.Exit(0)
 	case errors.Is(err, errUsage):
 		os.Exit(exitUsage)
+	case p.logsFailure:
+		p.log.Error("the gateway failed", "error", err)
+		os.Exit(exitFailure)
 	default:
 		fmt.Fprintln(p.stderr, "gateway:", err)
 		os.Exit(exitFailure)

@@ -7,13 +7,15 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
-	defaultListen      = "127.0.0.1:5433"
-	defaultDataDir     = "gateway-data"
-	secretKeyVariable  = "PGWEIR_SECRET_KEY"
-	defaultMemoryLimit = 4 << 30
+	defaultListen       = "127.0.0.1:5433"
+	defaultDataDir      = "gateway-data"
+	secretKeyVariable   = "PGWEIR_SECRET_KEY"
+	defaultMemoryLimit  = 4 << 30
+	defaultDrainTimeout = 5 * time.Second
 	// minMemoryLimit catches a size that was meant in another unit.
 	minMemoryLimit = 16 << 20
 )
@@ -24,10 +26,13 @@ type options struct {
 	tlsCert, tlsKey, secretKeyFile string
 	trust, requireTLS              bool
 	memoryLimit                    int64
+	http, auditLog                 string
+	drainTimeout                   time.Duration
+	log                            logOptions
 }
 
 func defaultOptions() *options {
-	return &options{listen: defaultListen, dataDir: defaultDataDir, memoryLimit: defaultMemoryLimit}
+	return &options{listen: defaultListen, dataDir: defaultDataDir, memoryLimit: defaultMemoryLimit, drainTimeout: defaultDrainTimeout}
 }
 
 func (p *program) flagSet(command string, o *options) *flag.FlagSet {
@@ -55,6 +60,15 @@ func (p *program) serveFlags(o *options) *flag.FlagSet {
 		o.memoryLimit, err = parseSize(size)
 		return err
 	})
+	flags.StringVar(&o.http, "http", "", "`address` for /healthz, /readyz and /metrics (default none)")
+	flags.StringVar(&o.auditLog, "audit-log", "", "`file` that gets a line for each statement (default none)")
+	flags.Func("drain-timeout", "`time` that open transactions get to finish at SIGTERM (default 5s)", func(text string) (err error) {
+		if o.drainTimeout, err = time.ParseDuration(text); err != nil || o.drainTimeout < 0 {
+			return errors.New("it must be a time such as 30s or 2m")
+		}
+		return nil
+	})
+	o.log.addFlags(flags)
 	return flags
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system"
+	"github.com/pgweir/pgweir/cmd/gateway/app/internal/monitor"
 	"github.com/pgweir/pgweir/connectors/files"
 	"github.com/pgweir/pgweir/connectors/hive"
 	"github.com/pgweir/pgweir/connectors/iceberg"
@@ -35,6 +36,7 @@ func (p *program) serveCommand(ctx context.Context, args []string) error {
 	if err := parseFlags(p.serveFlags(o), args); err != nil {
 		return err
 	}
+	p.log, p.logsFailure = o.log.open(p.stderr), o.log.json
 	c, err := readConfig(o.configFile)
 	if err != nil {
 		return err
@@ -64,6 +66,11 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	defer func() { err = errors.Join(err, state.Close()) }()
+	watching, err := p.observe(o)
+	defer func() { err = errors.Join(err, watching.close()) }()
+	if err != nil {
+		return err
+	}
 	if err := state.UseKey(os.Getenv(secretKeyVariable), o.secretKeyFile); err != nil {
 		return err
 	}
@@ -74,6 +81,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 	defer func() { err = errors.Join(err, hooks.Close()) }()
+	hooks.Listeners = append(hooks.Listeners, watching.listeners...)
 	auth, err := p.loadAuth(o, state)
 	if err != nil {
 		return err
@@ -115,12 +123,13 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	defer queries.Close()
 	server, err := pgwire.NewServer(pgwire.Config{
 		Planner: queries, Catalogs: catalogs, Extensions: hooks, Auth: auth, Store: state, Log: p.log, SpoolDir: spillDir,
-		Settings: c.settings,
+		Settings: c.settings, DrainTimeout: o.drainTimeout,
 	})
 	if err != nil {
 		return c.locateSetting(err)
 	}
-	return p.listen(ctx, server, address, ready)
+	watching.WatchServer(server, catalogs)
+	return p.listen(ctx, server, address, watching.Monitor, ready)
 }
 
 func listenAddress(o *options) (*net.TCPAddr, error) {
@@ -134,14 +143,23 @@ func listenAddress(o *options) (*net.TCPAddr, error) {
 	return address, nil
 }
 
-func (p *program) listen(ctx context.Context, server *pgwire.Server, address *net.TCPAddr, ready func(*net.TCPAddr) error) error {
+func (p *program) listen(ctx context.Context, server *pgwire.Server, address *net.TCPAddr, phases *monitor.Monitor, ready func(*net.TCPAddr) error) error {
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
 		return err
 	}
-	p.log.Info("listening", "address", listener.Addr())
+	p.log.Info("listening", "address", listener.Addr().String())
+	phases.Enter(monitor.Ready)
+	// The port closes only after /readyz has turned, so that no check passes for a gateway that refuses clients.
+	serving, drain := context.WithCancel(context.WithoutCancel(ctx))
+	defer drain()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	context.AfterFunc(ctx, func() {
+		phases.Enter(monitor.Draining)
+		p.log.Info("draining")
+		drain()
+	})
 	readied := make(chan error, 1)
 	go func() {
 		err := ready(listener.Addr().(*net.TCPAddr))
@@ -150,7 +168,7 @@ func (p *program) listen(ctx context.Context, server *pgwire.Server, address *ne
 		}
 		readied <- err
 	}()
-	server.Serve(ctx, listener)
+	server.Serve(serving, listener)
 	p.log.Info("stopped")
 	return <-readied
 }

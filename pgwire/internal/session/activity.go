@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -33,6 +34,13 @@ func (s *Session) showActive(statement parsed) {
 	a.State, a.Query, a.QueryStart, a.StateChanged, a.TransactionStart = stateActive, query, s.received, s.received, s.tx.start
 }
 
+// withholdQuery takes back the text of a statement that has turned out to hold a secret.
+func (s *Session) withholdQuery() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.activity.Query = ""
+}
+
 func (s *Session) showIdle() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -55,6 +63,20 @@ func (s *Session) backend() system.Backend {
 		b.WaitEventType, b.WaitEvent = "Lock", "advisory"
 	}
 	return b
+}
+
+// CountByState counts the sessions in each state, also where there are none.
+func (b *Backends) CountByState() map[string]int {
+	counts := map[string]int{stateActive: 0}
+	for _, state := range idleStates {
+		counts[state] = 0
+	}
+	for _, s := range b.all() {
+		s.mu.Lock()
+		counts[cmp.Or(s.activity.State, idleStates['I'])]++
+		s.mu.Unlock()
+	}
+	return counts
 }
 
 func (e *env) Settings() []system.Setting { return e.session.settings.Describe() }

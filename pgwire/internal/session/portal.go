@@ -39,6 +39,7 @@ type portal struct {
 	// These follow the cursor: it was started, it reached its end, and the listeners have heard of that.
 	launched, exhausted, announced bool
 	rows                           int64
+	tracked                        tracked
 	// tag is the cursor's, once it is exhausted.
 	tag string
 }
@@ -66,6 +67,7 @@ func (s *Session) open(statement parsed, prepare func(*portal) error) (*portal, 
 	}
 	s.showActive(statement)
 	p := &portal{parsed: statement, env: e, format: e.Format(), depth: len(s.tx.savepoints), opened: time.Now()}
+	s.track(&p.tracked, statement, p.opened, e.scope)
 	p.position = scroll.New(func() ([][]byte, error) { return s.pull(p) }, spill.From(s.ctx))
 	if err := s.interruptibly(e.ctx, e.cancel, func() error { return prepare(p) }); err != nil {
 		s.stop(p, "", err)
@@ -137,6 +139,7 @@ func (s *Session) stream(ctx context.Context, p *portal, limit int64) (bool, err
 			return false, err
 		}
 		p.rows++
+		p.tracked.rows.Store(p.rows)
 	}
 	return true, ctx.Err()
 }
@@ -233,7 +236,11 @@ func (s *Session) stop(p *portal, tag string, err error) {
 	}
 	s.release(p)
 	p.position.Close()
-	if !p.announced && p.node != nil && (p.launched || err != nil) {
+	if mayHoldSecret(p.place.Text, err) {
+		s.withholdQuery()
+	}
+	ran := p.node != nil && (p.launched || err != nil)
+	if s.shared.History.untrack(&p.tracked, ran, err); ran && !p.announced {
 		s.announce(p.parsed, extensions.Event{Start: p.opened, Tag: tag, Rows: p.rows, Err: err})
 	}
 	p.announced = true

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -38,6 +39,7 @@ type Shared struct {
 	SpoolDir string
 	Backends Backends
 	Advisory advisory.Table
+	History  History
 }
 
 // Session is one client that has logged in. Other sessions reach it through Backends.
@@ -84,6 +86,8 @@ type Session struct {
 	running context.Context
 
 	notices noticeQueue
+	// atRest says that the session waits for a message between transactions, and draining that it is to end then.
+	atRest, draining atomic.Bool
 
 	// mu guards the rest. Only the session's own goroutine changes any of it, and so may read without it.
 	mu         sync.Mutex
@@ -94,9 +98,11 @@ type Session struct {
 	cancelRunning context.CancelCauseFunc
 }
 
-// Run serves the client until it leaves or the session's context ends. An *sqlerr.Error that it returns is for the client to hear.
-func (s *Session) Run() error {
+// Run serves the client until it leaves, the session's context ends, or draining and the current transaction have.
+// An *sqlerr.Error that it returns is for the client to hear.
+func (s *Session) Run(draining context.Context) error {
 	defer s.end(nil)
+	defer s.endWhenAtRest(draining)()
 	defer context.AfterFunc(s.ctx, s.conn.Abandon)()
 	if err := s.shared.Backends.add(s); err != nil {
 		return err
@@ -111,9 +117,12 @@ func (s *Session) Run() error {
 	s.conn.Send(&pgproto3.BackendKeyData{ProcessID: s.id, SecretKey: s.secret[:]})
 	s.ready()
 	for s.conn.Err() == nil && s.ctx.Err() == nil {
+		if !s.rest() {
+			return ErrShutdown
+		}
 		patience, expired := s.idleLimit()
 		message, err := s.conn.Receive(patience)
-		switch {
+		switch s.atRest.Store(false); {
 		case errors.Is(err, protocol.ErrInterrupted):
 			return ErrShutdown
 		case errors.Is(err, os.ErrDeadlineExceeded) && expired != nil:

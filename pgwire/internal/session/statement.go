@@ -3,13 +3,11 @@ package session
 import (
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/pgweir/pgweir/extensions"
-	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -41,7 +39,7 @@ func (s *Session) parse(message string, parseOne func(*parsed) error) ([]parsed,
 	for i, place := range places {
 		p := parsed{message: message, place: place}
 		if err := s.guard(func() error { return parseOne(&p) }); err != nil {
-			s.announce(parsed{}, extensions.Event{Start: s.received, Err: err})
+			s.announceFailure(parsed{}, err)
 			return nil, p.locate(err)
 		}
 		statements[i] = p
@@ -77,22 +75,6 @@ func (p parsed) locate(err error) error {
 	located := *sqlerr.From(err)
 	located.Position = utf8.RuneCountInString(p.message[:min(len(p.message), p.place.Offset+located.Position-1)]) + 1
 	return &located
-}
-
-// announce tells the listeners that a statement has ended.
-func (s *Session) announce(p parsed, event extensions.Event) {
-	for _, listener := range s.shared.Extensions.Listeners {
-		// The statement is over, so a listener's panic is only logged.
-		_ = s.guard(func() error {
-			event.SessionID, event.User, event.Catalog = s.id, s.user, s.settings.Text(settings.CurrentCatalog)
-			event.Text, event.Duration = p.place.Text, time.Since(event.Start)
-			if secret, ok := p.node.(extensions.Confidential); ok {
-				event.Text = secret.Redacted()
-			}
-			listener(event)
-			return nil
-		})
-	}
 }
 
 // shape is what a client knows of a statement before it runs.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
+	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -121,7 +122,11 @@ func (s *Session) commitImplicit() error {
 	if s.tx == nil || s.tx.block == explicitBlock {
 		return nil
 	}
-	return s.finish(true)
+	err := s.finish(true)
+	if err != nil { // the listeners have heard that its statements succeeded
+		s.announceFailure(parsed{place: parser.Statement{Text: "COMMIT"}}, err)
+	}
+	return err
 }
 
 // abort follows an error. In a block it undoes the work since the last savepoint, and leaves the block failed.

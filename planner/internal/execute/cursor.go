@@ -52,7 +52,8 @@ func (c *fileCursor) Next() (_ []batch.Coded, rows []int32, err error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.fetch.Rows, c.fetch.Bytes, c.fetch.Time = c.fetch.Rows+int64(len(rows)), c.fetch.Bytes+int64(bytes), c.fetch.Time+time.Since(started)
+	c.fetch.count(catalog.Traffic{Rows: int64(len(rows)), Bytes: int64(bytes)})
+	c.fetch.Time += time.Since(started)
 	c.fetch.Examined += int64(examined)
 	return c.columns, rows, err
 }

@@ -97,7 +97,10 @@ func (r *Run) Wire(binary []bool) (catalog.WireRows, error) {
 	}
 	snapshot, query, err := r.prepare(remote)
 	if wire, ok := snapshot.(catalog.WireSnapshot); ok && err == nil {
-		return wire.QueryWire(r.scope.Context, query, binary)
+		var rows catalog.WireRows
+		if rows, err = wire.QueryWire(r.scope.Context, query, binary); err == nil {
+			return meteredRows{rows, r.Fetches[remote].meter}, nil
+		}
 	}
 	return nil, err
 }

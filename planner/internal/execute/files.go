@@ -27,7 +27,8 @@ func asLookup(n plan.Node) *federate.Lookup {
 
 // fileFeed runs a Lookup's stages, and returns a feed of its rows, less some that fail the conditions of a filter above.
 func (r *Run) fileFeed(n *federate.Lookup, conds []plan.Expr) (*engine.Feed, error) {
-	f := &fileScan{scan: n.Scan, table: n.Scan.Table.(catalog.FileTable), tests: rowtest.Of(r.scope, n.Scan.Cols, conds), fetch: &Fetch{}}
+	f := &fileScan{scan: n.Scan, table: n.Scan.Table.(catalog.FileTable), tests: rowtest.Of(r.scope, n.Scan.Cols, conds)}
+	f.fetch = r.newFetch(n.Scan.Table.Name().Catalog)
 	for _, filter := range n.Keys {
 		if err := r.applyKeys(f, n, filter); err != nil {
 			return nil, err

@@ -37,13 +37,25 @@ type Fetch struct {
 	Skipped int
 	// Time is how long the source was waited for.
 	Time time.Duration
+	// meter has the rows and bytes of the whole statement, for other sessions to see.
+	meter *catalog.Meter
+}
+
+func (r *Run) newFetch(catalogName string) *Fetch {
+	return &Fetch{meter: r.access.Scope().Meter(catalogName)}
+}
+
+func (f *Fetch) count(read catalog.Traffic) {
+	f.Rows, f.Bytes = f.Rows+read.Rows, f.Bytes+read.Bytes
+	f.meter.Add(read)
 }
 
 type opener func(context.Context) (batch.Reader, error)
 
 // prepare gathers a Remote's keys, which runs their stages, and returns its query and the snapshot for it.
 func (r *Run) prepare(remote *federate.Remote) (_ catalog.Snapshot, query dialect.Query, err error) {
-	fetch := &Fetch{Keys: make([]int, len(remote.Keys))}
+	fetch := r.newFetch(remote.Catalog)
+	fetch.Keys = make([]int, len(remote.Keys))
 	conds := make([]plan.Expr, len(remote.Keys))
 	for i, filter := range remote.Keys {
 		if conds[i], fetch.Keys[i], err = r.keyCondition(filter); err != nil {
@@ -108,7 +120,7 @@ func (r *Run) remoteReader(remote *federate.Remote) (opener, error) {
 }
 
 func (r *Run) scanReader(scan *plan.Scan) (opener, error) {
-	r.Fetches[scan] = &Fetch{}
+	r.Fetches[scan] = r.newFetch(scan.Table.Name().Catalog)
 	table, ok := scan.Table.(catalog.ScanTable)
 	if !ok {
 		return nil, sqlerr.Unsupported("reading %s", scan.Table.Name())
@@ -181,9 +193,10 @@ func (m measuredReader) Next() (arrow.RecordBatch, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.fetch.Rows += rows.NumRows()
+	read := catalog.Traffic{Rows: rows.NumRows()}
 	for _, column := range rows.Columns() {
-		m.fetch.Bytes += int64(sizeOf(column))
+		read.Bytes += int64(sizeOf(column))
 	}
+	m.fetch.count(read)
 	return rows, nil
 }

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"errors"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -66,7 +67,7 @@ func StartGateway(tb testing.TB, options GatewayOptions) *Gateway {
 	return g
 }
 
-var listeningLine = regexp.MustCompile(`msg=listening address=(\S+)`)
+var psqlLine = regexp.MustCompile(`psql -h (\S+) -p (\d+)`)
 
 // Start starts the gateway again after Stop, on the same data folder and a new port.
 func (g *Gateway) Start() (err error) {
@@ -82,7 +83,8 @@ func (g *Gateway) Start() (err error) {
 	if err := g.AwaitOutput("psql -h"); err != nil {
 		return errors.Join(err, g.Stop(syscall.SIGKILL))
 	}
-	g.Address = listeningLine.FindStringSubmatch(g.Log())[1]
+	printed := psqlLine.FindStringSubmatch(g.Log())
+	g.Address = net.JoinHostPort(printed[1], printed[2])
 	if g.options.SCRAM {
 		password, err := os.ReadFile(filepath.Join(g.DataDir, "password"))
 		g.Password = strings.TrimSpace(string(password))

@@ -1,0 +1,43 @@
+package harness
+
+import (
+	"io"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+var httpLine = regexp.MustCompile(`"serving HTTP"(?: address=|,"address":")([\d.:]+)`)
+
+// Get asks a gateway that was started with --http for a path, and returns the status and the body.
+func (g *Gateway) Get(tb testing.TB, path string) (int, string) {
+	tb.Helper()
+	logged := httpLine.FindStringSubmatch(g.Log())
+	if logged == nil {
+		tb.Fatal("the gateway's log names no HTTP address")
+	}
+	client := http.Client{Timeout: patience, Transport: &http.Transport{DisableKeepAlives: true}}
+	response, err := client.Get("http://" + logged[1] + path)
+	Must(tb, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	Must(tb, err)
+	return response.StatusCode, string(body)
+}
+
+// Metrics returns each value of /metrics by its name and labels, as those are printed.
+func (g *Gateway) Metrics(tb testing.TB) map[string]float64 {
+	tb.Helper()
+	_, body := g.Get(tb, "/metrics")
+	values := map[string]float64{}
+	for line := range strings.Lines(body) {
+		if space := strings.LastIndex(line, " "); !strings.HasPrefix(line, "#") {
+			value, err := strconv.ParseFloat(strings.TrimSpace(line[space:]), 64)
+			Must(tb, err)
+			values[line[:space]] = value
+		}
+	}
+	return values
+}
