@@ -60,6 +60,7 @@ type Set struct {
 	CatalogExtensions []catalog.Extension
 	Settings          []Setting
 	Listeners         []Listener
+	Pauses            []Pause
 	Access            func(system.Session) (system.Access, error)
 	// Roles and Require are nil without an Authority.
 	Roles   func(state *store.Tx) Roles

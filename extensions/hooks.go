@@ -25,8 +25,11 @@ type Hooks struct {
 	options []string
 }
 
+// FolderName is that of the folder, inside the data folder, that holds each extension's Folder.
+const FolderName = "extensions"
+
 // Folder returns the absolute path of a folder for the extension's own files, inside the data folder. It may not exist yet.
-func (h *Hooks) Folder() string { return filepath.Join(h.host.DataDir, "extensions", h.info.Name) }
+func (h *Hooks) Folder() string { return filepath.Join(h.host.DataDir, FolderName, h.info.Name) }
 
 func (h *Hooks) note(hook string) { h.info.Hooks = append(h.info.Hooks, hook) }
 

@@ -15,11 +15,8 @@ import (
 	"sync"
 )
 
-const (
-	keyFileName = "secret.key"
-	// shortestKey keeps out a password that could be guessed: the key is not stretched.
-	shortestKey = 24
-)
+// shortestKey keeps out a password that could be guessed: the key is not stretched.
+const shortestKey = 24
 
 // sealer has the key of the secrets. Its file is made when the first one is sealed.
 type sealer struct {

@@ -16,7 +16,6 @@ import (
 )
 
 const (
-	fileName = "gateway.db"
 	// formatVersion goes up with every change that an older release would misread.
 	formatVersion = 1
 	formatBucket  = "format"
@@ -37,7 +36,7 @@ func Open(dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
-	path := filepath.Join(dir, fileName)
+	path := filepath.Join(dir, FileName)
 	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockWait})
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, fmt.Errorf("the data folder %s is in use by another gateway", dir)
@@ -45,7 +44,7 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
-	s := &Store{db: db, sealer: sealer{file: filepath.Join(dir, keyFileName)}}
+	s := &Store{db: db, sealer: sealer{file: filepath.Join(dir, KeyFileName)}}
 	if err := errors.Join(os.Chmod(path, 0o600), s.Update(formatBucket, checkFormat), s.loadState()); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), db.Close())
 	}

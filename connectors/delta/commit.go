@@ -25,6 +25,8 @@ func (tx *Transaction) commit(ctx context.Context, d *draft) error {
 		return err
 	}
 	defer func() { <-t.writers.committing }()
+	tx.area.steady.RLock()
+	defer tx.area.steady.RUnlock()
 	for attempt := range maxAttempts {
 		log, latest, err := tx.area.latest(ctx, d.base.Root)
 		if err == nil {

@@ -33,6 +33,13 @@ func (l *Lake) Type() catalog.Type {
 // Begin starts a transaction on the tables of the local disk.
 func (l *Lake) Begin() *Transaction { return &Transaction{lake: l, area: l.disk} }
 
+// PauseCommits makes the commits of Begin's transactions wait until resume is called, once those under way have ended.
+// VACUUM may go on, since it spares what the current versions need.
+func (l *Lake) PauseCommits() (resume func()) {
+	l.disk.steady.Lock()
+	return l.disk.steady.Unlock
+}
+
 // Reader opens tables that another catalog names, to read them.
 type Reader struct{ area area }
 
@@ -46,6 +53,8 @@ type area struct {
 	root storage.Path
 	// logs has a *deltalog.Log for each storage.Path at which a table was found.
 	logs sync.Map
+	// steady is shared by the commits that are under way.
+	steady sync.RWMutex
 }
 
 // latest returns a table's log, and its snapshot or nil.

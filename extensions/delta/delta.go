@@ -24,6 +24,7 @@ func (extension) Install(h *extensions.Hooks) error {
 	h.CatalogType(tables.lake.Type())
 	h.TableProvider(catalog.TableProvider{Name: delta.TypeName, Open: tables.open})
 	h.CatalogExtension(tables.begin)
+	h.OnBackup(tables.lake.PauseCommits)
 	h.Parser(newParser, "vacuum", "describe detail", "describe history", "desc detail", "desc history",
 		"generate", "convert to delta", "restore", "optimize")
 	h.ResolutionRule("delta path", resolvePath)

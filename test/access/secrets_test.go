@@ -65,6 +65,9 @@ func TestAPasswordShowsNowhere(t *testing.T) {
 		}
 		said.Reset()
 	}
+	if code, said := harness.ExitCode(t, harness.Command(harness.Binary(t), "backup", "--data-dir", g.DataDir, filepath.Join(g.DataDir, "backup.tar"))); code != 0 {
+		t.Fatal(said)
+	}
 	log := g.Log()
 	crash(t, g).Expect("select count(*) from a.t, b.t u", "0")
 	if strings.Contains(log+g.Log(), marker) {

@@ -111,9 +111,7 @@ func TestBadFlagsStopTheStart(t *testing.T) {
 		"--http: listen":              {"--http", running.Address},
 		`"msg":"the gateway failed",`: {"--http", running.Address, "--log-format", "json"},
 	} {
-		if code, said := run(t, append([]string{"serve", "--listen", "127.0.0.1:0", "--data-dir", t.TempDir()}, flags...)...); code == 0 || !strings.Contains(said, want) {
-			t.Errorf("%v: exit code %d, and %q lacks %q", flags, code, said, want)
-		}
+		fails(t, want, append([]string{"serve", "--listen", "127.0.0.1:0", "--data-dir", t.TempDir()}, flags...)...)
 	}
 }
 

@@ -17,10 +17,12 @@ import (
 )
 
 const usage = `Usage:
-  gateway serve [flags]    serve PostgreSQL clients
-  gateway demo [flags]     serve sample catalogs, and show a join across them and an indexed look-up
+  gateway serve [flags]           serve PostgreSQL clients
+  gateway backup [flags] FILE     copy the state of a gateway, running or not, to a new file
+  gateway restore [flags] FILE    unpack such a copy into an empty data folder
+  gateway demo [flags]            serve sample catalogs, and show a join across them and an indexed look-up
 
-"gateway serve --help" lists the flags.
+"gateway COMMAND --help" lists a command's flags.
 `
 
 // The exit codes.
@@ -69,6 +71,10 @@ func (p *program) run(ctx context.Context, args []string) error {
 	switch args[0] {
 	case "serve":
 		return p.serveCommand(ctx, args[1:])
+	case "backup":
+		return p.backupCommand(ctx, args[1:])
+	case "restore":
+		return p.restoreCommand(ctx, args[1:])
 	case "demo":
 		return p.demoCommand(ctx, args[1:])
 	case "help", "-h", "-help", "--help":

@@ -14,7 +14,9 @@ import (
 	"github.com/pgweir/pgweir/store"
 )
 
-func passwordFile(o *options) string { return filepath.Join(o.dataDir, "password") }
+const passwordFileName = "password"
+
+func passwordFile(o *options) string { return filepath.Join(o.dataDir, passwordFileName) }
 
 // loadAuth reads the superuser's password and the key of the salts, and makes each if it is missing.
 func (p *program) loadAuth(o *options, state *store.Store) (pgwire.Auth, error) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system"
+	"github.com/pgweir/pgweir/cmd/gateway/app/internal/backup"
 	"github.com/pgweir/pgweir/cmd/gateway/app/internal/monitor"
 	"github.com/pgweir/pgweir/connectors/files"
 	"github.com/pgweir/pgweir/connectors/hive"
@@ -28,8 +29,11 @@ import (
 	"github.com/pgweir/pgweir/store"
 )
 
-// closeTimeout is how long the catalogs may take to close at shutdown.
-const closeTimeout = 5 * time.Second
+const (
+	// closeTimeout is how long the catalogs may take to close at shutdown.
+	closeTimeout    = 5 * time.Second
+	warehouseFolder = "warehouse"
+)
 
 func (p *program) serveCommand(ctx context.Context, args []string) error {
 	o := defaultOptions()
@@ -61,7 +65,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 	}
 
 	// The store locks the data folder, so it opens before anything else touches that.
-	state, err := store.Open(o.dataDir)
+	state, err := openStore(o.dataDir)
 	if err != nil {
 		return err
 	}
@@ -87,7 +91,7 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return err
 	}
 
-	builtin, err := warehouse.Open(state, filepath.Join(o.dataDir, "warehouse"))
+	builtin, err := warehouse.Open(state, filepath.Join(o.dataDir, warehouseFolder))
 	if err != nil {
 		return err
 	}
@@ -129,7 +133,16 @@ func (p *program) serve(ctx context.Context, o *options, c *config, ready func(*
 		return c.locateSetting(err)
 	}
 	watching.WatchServer(server, catalogs)
+	stopControl := p.serveControl(backupSource(o.dataDir, state, hooks.Pauses))
+	defer func() { err = errors.Join(err, stopControl()) }()
 	return p.listen(ctx, server, address, watching.Monitor, ready)
+}
+
+func openStore(dataDir string) (*store.Store, error) {
+	if err := backup.RefuseUnfinished(dataDir); err != nil {
+		return nil, err
+	}
+	return store.Open(dataDir)
 }
 
 func listenAddress(o *options) (*net.TCPAddr, error) {

@@ -108,7 +108,9 @@ func (p *Proxy) drop(l *link) {
 }
 
 // After calls fault once the source has sent about so many more bytes, and before the last of them are passed on.
-func (p *Proxy) After(bytes int, fault func()) { p.change(func() { p.allowance, p.trip = bytes, fault }) }
+func (p *Proxy) After(bytes int, fault func()) {
+	p.change(func() { p.allowance, p.trip = bytes, fault })
+}
 
 // Cut closes every open connection.
 func (p *Proxy) Cut() {
