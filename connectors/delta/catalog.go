@@ -87,7 +87,7 @@ type view struct {
 func (*view) Close() {}
 
 func (v *view) Namespaces(ctx context.Context) ([]string, error) {
-	root, now := v.plugin.root, v.tx.now()
+	root, now := v.plugin.root, v.tx.changes.Now()
 	_, names, err := v.plugin.tree.Survey(ctx, root, 10*time.Second)
 	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(now.unmade, root.Join(name)) })
 	for _, folder := range now.made {
@@ -110,7 +110,7 @@ func (v *view) folders(namespace string) []storage.Path {
 }
 
 func (v *view) Tables(ctx context.Context, namespace string) (all []string, _ error) {
-	now := v.tx.now()
+	now := v.tx.changes.Now()
 	for _, folder := range v.folders(namespace) {
 		names, _, err := v.plugin.tree.Survey(ctx, folder, 0)
 		if err != nil {

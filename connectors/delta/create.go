@@ -13,6 +13,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/sparksql"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -33,13 +34,13 @@ func (t *Table) Create(ctx context.Context, work catalog.Work, s *ddl.CreateTabl
 	if err != nil {
 		return err
 	}
-	if err := t.begin(ctx, work, slices.Contains(t.tx.now().dropped, t.log.Root)); err != nil {
+	if err := t.begin(ctx, work, slices.Contains(t.tx.changes.Now().dropped, t.log.Root)); err != nil {
 		return err
 	}
 	c := change{metadata: metadata, operation: operation{name: createOperation, parameters: map[string]string{
 		"partitionBy": string(deltalog.JSON(metadata.PartitionColumns)), "properties": string(deltalog.JSON(metadata.Configuration)),
 	}}}
-	if slices.Contains(t.tx.now().dropped, t.log.Root) {
+	if slices.Contains(t.tx.changes.Now().dropped, t.log.Root) {
 		err = t.replace(ctx, &c)
 	}
 	if err == nil && t.committed == nil {
@@ -47,7 +48,7 @@ func (t *Table) Create(ctx context.Context, work catalog.Work, s *ddl.CreateTabl
 	}
 	if err == nil {
 		t.apply(work, c)
-		t.tx.update(func(p *pending) { p.dropped = without(p.dropped, t.log.Root) })
+		t.tx.changes.Update(func(p *pending) { p.dropped = held.Without(p.dropped, t.log.Root) })
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -15,51 +16,19 @@ import (
 )
 
 func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
-	var each func(plan.TableName) error
-	switch s := statement.(type) {
-	case *ddl.CreateSchema:
-		return 0, v.createSchema(ctx, work, s)
-	case *ddl.CreateTable:
-		return 0, v.createTable(ctx, work, s)
-	case *ddl.Drop:
-		each = func(name plan.TableName) error { return v.drop(ctx, work, s, name) }
-	case *ddl.Vacuum:
-		if s.OnlyAnalyze { // the log has the statistics
-			return 0, nil
-		}
-	case *ddl.Truncate, *ddl.AlterTable, *ddl.Rename, *ddl.Comment, *ddl.Lock:
-		each = func(name plan.TableName) error { return v.defineTable(ctx, work, s, name) }
-	}
-	if each == nil {
-		return 0, unsupportedHere(statement)
-	}
-	for _, name := range statement.Objects() {
-		if err := each(name); err != nil {
-			return 0, err
-		}
-	}
-	return 0, nil
+	steps := opentable.Definer{Format: TypeName, CreateSchema: v.createSchema, CreateTable: v.createTable, Drop: v.drop, Alter: v.alter}
+	return 0, steps.Define(ctx, work, statement)
 }
 
-func unsupportedHere(statement ddl.Statement) error {
-	return sqlerr.Unsupported("%s in a catalog of type %s", statement.Tag(), TypeName)
-}
-
-func (v *view) defineTable(ctx context.Context, work catalog.Work, statement ddl.Statement, name plan.TableName) error {
-	if name.Table == "" {
-		return unsupportedHere(statement)
-	}
+func (v *view) alter(ctx context.Context, work catalog.Work, statement ddl.Statement, name plan.TableName) (found bool, _ error) {
 	table, err := v.find(ctx, name)
 	if name.Namespace == TypeName && parser.IsPath(name.Table) {
 		table, err = v.byPath(ctx, name.Table)
 	}
-	if err != nil {
-		return err
-	} else if table != nil && table.Exists() {
-		return table.Define(ctx, work, statement)
+	if err != nil || table == nil || !table.Exists() {
+		return false, err
 	}
-	rename, _ := statement.(*ddl.Rename)
-	return opentable.Skip(work, rename != nil && rename.IfExists, sqlerr.New(sqlerr.UndefinedTable, "relation %q does not exist", name.Table))
+	return true, table.Define(ctx, work, statement)
 }
 
 func checkFolderName(name string) error {
@@ -86,10 +55,10 @@ func (v *view) createSchema(ctx context.Context, work catalog.Work, s *ddl.Creat
 	} else if isTable {
 		return sqlerr.New(sqlerr.DuplicateFile, "the folder %s is a table of the schema public", folder)
 	}
-	if !slices.Contains(v.tx.now().unmade, folder) {
+	if !slices.Contains(v.tx.changes.Now().unmade, folder) {
 		v.tx.tentative = append(v.tx.tentative, folder)
 	}
-	v.tx.update(func(p *pending) { p.made, p.unmade = with(p.made, folder), without(p.unmade, folder) })
+	v.tx.changes.Update(func(p *pending) { p.made, p.unmade = held.With(p.made, folder), held.Without(p.unmade, folder) })
 	return nil
 }
 
@@ -163,6 +132,6 @@ func (v *view) dropSchema(ctx context.Context, work catalog.Work, s *ddl.Drop, n
 	for _, table := range tables {
 		v.tx.drop(folder.Join(table))
 	}
-	v.tx.update(func(p *pending) { p.made, p.unmade = without(p.made, folder), with(p.unmade, folder) })
+	v.tx.changes.Update(func(p *pending) { p.made, p.unmade = held.Without(p.made, folder), held.With(p.unmade, folder) })
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -42,7 +43,7 @@ type draft struct {
 
 // then returns the draft with one more change. protocol is the one that the change saw.
 func (d draft) then(c change, protocol *deltalog.Protocol) *draft {
-	d.operations, d.exclusive = with(d.operations, c.operation), d.exclusive || c.exclusive
+	d.operations, d.exclusive = held.With(d.operations, c.operation), d.exclusive || c.exclusive
 	if c.metadata != nil {
 		if protocol == nil {
 			protocol = &deltalog.Protocol{MinReaderVersion: 1, MinWriterVersion: 2}
@@ -66,8 +67,8 @@ func (d draft) then(c change, protocol *deltalog.Protocol) *draft {
 			return own
 		})
 	}
-	d.removes = with(d.removes, slices.DeleteFunc(slices.Clone(c.removes), func(f *deltalog.Add) bool { return !gone[f.Key(root)] })...)
-	d.adds = with(d.adds, c.adds...)
+	d.removes = held.With(d.removes, slices.DeleteFunc(slices.Clone(c.removes), func(f *deltalog.Add) bool { return !gone[f.Key(root)] })...)
+	d.adds = held.With(d.adds, c.adds...)
 	return &d
 }
 

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/google/uuid"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -17,20 +17,16 @@ import (
 // Transaction reads any tables, and gathers changes to one for a single commit. It is a catalog.Participant.
 // A statement sees what is committed when it starts, with the transaction's own changes.
 type Transaction struct {
-	lake       *Lake
-	area       *area
-	savepoints []pending
+	lake    *Lake
+	area    *area
+	changes held.Changes[pending]
 	// tentative are the folders of the schemas that were created, which writing a table in one makes ahead of the commit.
 	tentative []storage.Path
-
-	// mu guards the rest against the goroutines of a statement.
-	mu sync.Mutex
-	pending
 	// target is the table that is written to. It stays claimed after a rollback to a savepoint.
 	target *target
 }
 
-// pending is what a commit would do. Its lists are never changed in place.
+// pending is what a commit would do.
 type pending struct {
 	draft *draft
 	// dropped are tables, and made and unmade the folders of schemas.
@@ -69,7 +65,7 @@ func (tx *Transaction) Open(ctx context.Context, name plan.TableName, location s
 }
 
 func (tx *Transaction) open(ctx context.Context, name plan.TableName, root storage.Path) (_ *Table, err error) {
-	now := tx.now()
+	now := tx.changes.Now()
 	t := &Table{tx: tx, name: name, seen: now.draft, log: &deltalog.Log{Root: root}}
 	if !slices.Contains(now.dropped, root) {
 		t.log, t.committed, err = tx.area.latest(ctx, root)
@@ -91,18 +87,6 @@ func orEmpty(s *deltalog.Snapshot, root storage.Path) *deltalog.Snapshot {
 		return deltalog.Empty(root)
 	}
 	return s
-}
-
-func (tx *Transaction) now() pending {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	return tx.pending
-}
-
-func (tx *Transaction) update(change func(*pending)) {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	change(&tx.pending)
 }
 
 // claim makes a table the one that the transaction writes to.
@@ -133,52 +117,42 @@ func (tx *Transaction) Drop(location string) error {
 }
 
 func (tx *Transaction) drop(root storage.Path) {
-	tx.update(func(p *pending) {
-		if p.dropped = with(p.dropped, root); p.draft != nil && p.draft.base.Root == root {
+	tx.changes.Update(func(p *pending) {
+		if p.dropped = held.With(p.dropped, root); p.draft != nil && p.draft.base.Root == root {
 			p.draft = nil
 		}
 	})
 }
 
-func with[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }
-
-func without[T comparable](list []T, item T) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
-}
-
 // Mark returns a function that undoes the changes since.
 func (tx *Transaction) Mark() (undo func()) {
-	before, claimed := tx.now(), tx.target != nil && !tx.target.unused
+	before, claimed := tx.changes.Now(), tx.target != nil && !tx.target.unused
 	return func() {
-		if tx.update(func(p *pending) { *p = before }); tx.target != nil {
+		if tx.changes.Update(func(p *pending) { *p = before }); tx.target != nil {
 			tx.target.unused = !claimed
 		}
 	}
 }
 
-func (tx *Transaction) Savepoint(_ context.Context, index int) error {
-	tx.savepoints = append(tx.savepoints[:index], tx.now())
-	return nil
+func (tx *Transaction) Savepoint(ctx context.Context, index int) error {
+	return tx.changes.Savepoint(ctx, index)
 }
 
-func (tx *Transaction) RollbackTo(_ context.Context, index int) error {
-	tx.savepoints = tx.savepoints[:index+1]
-	tx.update(func(p *pending) { *p = tx.savepoints[index] })
-	return nil
+func (tx *Transaction) RollbackTo(ctx context.Context, index int) error {
+	return tx.changes.RollbackTo(ctx, index)
 }
 
-func (tx *Transaction) Release(_ context.Context, index int) error {
-	tx.savepoints = tx.savepoints[:index]
-	return nil
+func (tx *Transaction) Release(ctx context.Context, index int) error {
+	return tx.changes.Release(ctx, index)
 }
 
 // Publish commits the changes to the table, ahead of End. Drops wait for that.
 func (tx *Transaction) Publish(ctx context.Context) error {
-	d := tx.now().draft
+	d := tx.changes.Now().draft
 	if d == nil {
 		return nil
 	}
-	tx.update(func(p *pending) { p.draft = nil })
+	tx.changes.Update(func(p *pending) { p.draft = nil })
 	return tx.commit(ctx, d)
 }
 
@@ -196,7 +170,7 @@ func (tx *Transaction) End(ctx context.Context, commit bool) error {
 	if !commit {
 		return nil
 	}
-	now := tx.now()
+	now := tx.changes.Now()
 	for i := 0; i < len(now.dropped) && err == nil; i++ {
 		err = tx.remove(lasting, now.dropped[i])
 	}

@@ -36,7 +36,7 @@ func (t *Table) begin(ctx context.Context, caller Caller, lock bool) error {
 	if err := t.tx.claim(t.log); err != nil {
 		return err
 	}
-	if t.tx.now().draft != t.seen {
+	if t.tx.changes.Now().draft != t.seen {
 		return catalog.ErrStale
 	}
 	if target := t.tx.target; lock && !target.locked {
@@ -57,7 +57,7 @@ func (t *Table) apply(caller Caller, c change) {
 	}
 	c.user = caller.User()
 	t.seen = d.then(c, orEmpty(t.snapshot, t.log.Root).Protocol)
-	t.tx.update(func(p *pending) { p.draft = t.seen })
+	t.tx.changes.Update(func(p *pending) { p.draft = t.seen })
 }
 
 // applyIfCurrent is apply for a statement that can run again, as it must if another program has changed its rows meanwhile.

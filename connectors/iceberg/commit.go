@@ -13,6 +13,7 @@ import (
 
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -52,7 +53,7 @@ func (tx *transaction) commit(ctx context.Context, d *draft) error {
 			return err
 		}
 		updates, err := attempt.Write(ctx, next)
-		if updates = with(d.updates, updates...); err != nil || len(updates) == 0 && latest != nil {
+		if updates = held.With(d.updates, updates...); err != nil || len(updates) == 0 && latest != nil {
 			t.written = append(t.written, attempt.Written...)
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -42,7 +43,7 @@ func (v *view) createTable(ctx context.Context, work catalog.Work, s *ddl.Create
 	} else if !slices.Contains(names, name.Namespace) {
 		return sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist", name.Namespace)
 	}
-	if slices.Contains(tx.now().dropped, name) {
+	if slices.Contains(tx.Now().dropped, name) {
 		if old, err := tx.registry.Load(ctx, name); err != nil {
 			return err
 		} else if old != nil {
@@ -53,7 +54,7 @@ func (v *view) createTable(ctx context.Context, work catalog.Work, s *ddl.Create
 	if err != nil {
 		return err
 	}
-	if slices.Contains(tx.now().made, name.Namespace) && !slices.Contains(tx.tentative, name.Namespace) {
+	if slices.Contains(tx.Now().made, name.Namespace) && !slices.Contains(tx.tentative, name.Namespace) {
 		if err := tx.registry.CreateNamespace(ctx, name.Namespace); err != nil {
 			return err
 		}
@@ -79,7 +80,7 @@ func (tx *transaction) starting(ctx context.Context, work catalog.Work, name pla
 	if err != nil {
 		return nil, err
 	}
-	t := (&Table{tx: tx, name: name, seen: tx.now().draft}).showing(snapshot)
+	t := (&Table{tx: tx, name: name, seen: tx.Now().draft}).showing(snapshot)
 	return t, t.begin(ctx, work, lock)
 }
 
@@ -87,7 +88,7 @@ func (t *Table) created(ctx context.Context, work catalog.Work, c change) error 
 	c.statement = "CREATE TABLE"
 	err := t.apply(ctx, work, c)
 	if err == nil {
-		t.tx.update(func(p *pending) { p.dropped = without(p.dropped, nameOf(t.name)) })
+		t.tx.Update(func(p *pending) { p.dropped = held.Without(p.dropped, nameOf(t.name)) })
 	}
 	return err
 }
@@ -115,7 +116,7 @@ func (tx *transaction) replace(ctx context.Context, work catalog.Work, s *ddl.Cr
 		icetable.NewAddSchemaUpdate(d.Schema), icetable.NewSetCurrentSchemaUpdate(-1),
 		icetable.NewAddPartitionSpecUpdate(&d.Spec, false), icetable.NewSetDefaultSpecUpdate(-1),
 		icetable.NewAddSortOrderUpdate(new(icetable.UnsortedSortOrder)), icetable.NewSetDefaultSortOrderUpdate(-1),
-	}, propertyUpdates(d.Properties, without(slices.Sorted(maps.Keys(old.Properties())), tablemeta.FormerLocations)))
+	}, propertyUpdates(d.Properties, held.Without(slices.Sorted(maps.Keys(old.Properties())), tablemeta.FormerLocations)))
 	if c.Removes, err = t.snapshot.Entries(ctx); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -13,50 +14,16 @@ import (
 )
 
 func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
-	var each func(plan.TableName) error
-	switch s := statement.(type) {
-	case *ddl.CreateSchema:
-		return 0, v.createSchema(ctx, work, s)
-	case *ddl.CreateTable:
-		return 0, v.createTable(ctx, work, s)
-	case *ddl.Drop:
-		each = func(name plan.TableName) error { return v.drop(ctx, work, s, name) }
-	case *ddl.Vacuum:
-		if s.OnlyAnalyze { // the manifests have the statistics
-			return 0, nil
-		}
-	case *ddl.Truncate, *ddl.AlterTable, *ddl.Rename, *ddl.Comment, *ddl.Lock:
-		each = func(name plan.TableName) error { return v.defineTable(ctx, work, s, name) }
-	}
-	if each == nil {
-		return 0, unsupportedHere(statement)
-	}
-	names := statement.Objects()
-	for i, name := range names {
-		if !slices.Contains(names[:i], name) {
-			if err := each(name); err != nil {
-				return 0, err
-			}
-		}
-	}
-	return 0, nil
+	steps := opentable.Definer{Format: TypeName, CreateSchema: v.createSchema, CreateTable: v.createTable, Drop: v.drop, Alter: v.alter}
+	return 0, steps.Define(ctx, work, statement)
 }
 
-func unsupportedHere(statement ddl.Statement) error {
-	return sqlerr.Unsupported("%s in a catalog of type %s", statement.Tag(), TypeName)
-}
-
-func (v *view) defineTable(ctx context.Context, work catalog.Work, statement ddl.Statement, name plan.TableName) error {
-	if name.Table == "" {
-		return unsupportedHere(statement)
+func (v *view) alter(ctx context.Context, work catalog.Work, statement ddl.Statement, name plan.TableName) (found bool, _ error) {
+	table, err := v.find(ctx, name)
+	if err != nil || table == nil {
+		return false, err
 	}
-	if table, err := v.find(ctx, name); err != nil {
-		return err
-	} else if table != nil {
-		return table.define(ctx, work, statement)
-	}
-	rename, _ := statement.(*ddl.Rename)
-	return opentable.Skip(work, rename != nil && rename.IfExists, sqlerr.New(sqlerr.UndefinedTable, "relation %q does not exist", name.Table))
+	return true, table.define(ctx, work, statement)
 }
 
 func (v *view) createSchema(ctx context.Context, work catalog.Work, s *ddl.CreateSchema) error {
@@ -68,11 +35,11 @@ func (v *view) createSchema(ctx context.Context, work catalog.Work, s *ddl.Creat
 	} else if err := v.tx.registry.CheckName(name); err != nil {
 		return err
 	}
-	v.tx.update(func(p *pending) {
+	v.tx.Update(func(p *pending) {
 		if slices.Contains(p.unmade, name) {
-			p.unmade = without(p.unmade, name)
+			p.unmade = held.Without(p.unmade, name)
 		} else {
-			p.made = with(p.made, name)
+			p.made = held.With(p.made, name)
 		}
 	})
 	return nil
@@ -94,9 +61,9 @@ func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop, name pl
 	case table != nil && table.snapshot.State.ReadOnly != nil:
 		return table.snapshot.State.ReadOnly
 	}
-	v.tx.update(func(p *pending) {
+	v.tx.Update(func(p *pending) {
 		if table == nil || table.committed != nil {
-			p.dropped = with(p.dropped, nameOf(name))
+			p.dropped = held.With(p.dropped, nameOf(name))
 		}
 		if p.draft != nil && p.draft.name == nameOf(name) {
 			p.draft = nil
@@ -124,11 +91,11 @@ func (v *view) dropSchema(ctx context.Context, work catalog.Work, s *ddl.Drop, n
 	for i := 0; i < len(tables) && err == nil; i++ {
 		err = v.drop(ctx, work, &ddl.Drop{Kind: ddl.Table, IfExists: true}, plan.TableName{Catalog: v.tx.name, Namespace: name, Table: tables[i]})
 	}
-	v.tx.update(func(p *pending) {
+	v.tx.Update(func(p *pending) {
 		if slices.Contains(p.made, name) {
-			p.made = without(p.made, name)
+			p.made = held.Without(p.made, name)
 		} else {
-			p.unmade = with(p.unmade, name)
+			p.unmade = held.With(p.unmade, name)
 		}
 	})
 	return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -41,7 +42,7 @@ type draft struct {
 
 // then returns the draft with one more change.
 func (d draft) then(c change) *draft {
-	d.statements, d.updates, d.exclusive = slices.Compact(with(d.statements, c.statement)), with(d.updates, c.updates...), d.exclusive || c.exclusive
+	d.statements, d.updates, d.exclusive = slices.Compact(held.With(d.statements, c.statement)), held.With(d.updates, c.updates...), d.exclusive || c.exclusive
 	d.changes = d.changes.Then(c.Changes)
 	touched := map[string]string{}
 	for _, f := range c.touched {

@@ -3,12 +3,12 @@ package iceberg
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/google/uuid"
 
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -17,18 +17,14 @@ import (
 // when it starts, with the transaction's own changes.
 type transaction struct {
 	*plugin
-	savepoints []pending
+	held.Changes[pending]
 	// tentative are the new schemas that the registry had to know before the commit, to place a table in one.
 	tentative []string
-
-	// mu guards the rest against the goroutines of a statement.
-	mu sync.Mutex
-	pending
 	// target is the table that is written to. It stays claimed after a rollback to a savepoint.
 	target *target
 }
 
-// pending is what a commit would do. Its lists are never changed in place.
+// pending is what a commit would do.
 type pending struct {
 	draft   *draft
 	dropped []registry.Name
@@ -72,24 +68,6 @@ func (t *target) release(ctx context.Context) {
 	}
 }
 
-func (tx *transaction) now() pending {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	return tx.pending
-}
-
-func (tx *transaction) update(change func(*pending)) {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	change(&tx.pending)
-}
-
-func with[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }
-
-func without[T comparable](list []T, item T) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
-}
-
 // claim makes a table the one that the transaction writes to.
 func (tx *transaction) claim(name registry.Name, folder storage.Path) error {
 	if tx.target == nil {
@@ -102,24 +80,8 @@ func (tx *transaction) claim(name registry.Name, folder storage.Path) error {
 	return nil
 }
 
-func (tx *transaction) Savepoint(_ context.Context, index int) error {
-	tx.savepoints = append(tx.savepoints[:index], tx.now())
-	return nil
-}
-
-func (tx *transaction) RollbackTo(_ context.Context, index int) error {
-	tx.savepoints = tx.savepoints[:index+1]
-	tx.update(func(p *pending) { *p = tx.savepoints[index] })
-	return nil
-}
-
-func (tx *transaction) Release(_ context.Context, index int) error {
-	tx.savepoints = tx.savepoints[:index]
-	return nil
-}
-
 func (tx *transaction) End(ctx context.Context, commit bool) (err error) {
-	lasting, now := context.WithoutCancel(ctx), tx.now()
+	lasting, now := context.WithoutCancel(ctx), tx.Now()
 	if commit && now.draft != nil {
 		err = tx.commit(ctx, now.draft)
 	}

@@ -25,7 +25,7 @@ func (tx *transaction) View() catalog.View { return &view{tx: tx, opened: map[re
 func (*view) Close() {}
 
 func (v *view) Namespaces(ctx context.Context) ([]string, error) {
-	now := v.tx.now()
+	now := v.tx.Now()
 	names, err := v.tx.registry.Namespaces(ctx)
 	names = slices.DeleteFunc(names, func(name string) bool {
 		return slices.Contains(now.unmade, name) || slices.Contains(v.tx.tentative, name)
@@ -39,7 +39,7 @@ func sorted(names []string) []string {
 }
 
 func (v *view) Tables(ctx context.Context, namespace string) ([]string, error) {
-	now := v.tx.now()
+	now := v.tx.Now()
 	names, err := v.tx.registry.Tables(ctx, namespace)
 	names = slices.DeleteFunc(names, func(name string) bool {
 		return slices.Contains(now.dropped, registry.Name{Namespace: namespace, Table: name})
@@ -74,7 +74,7 @@ func (v *view) find(ctx context.Context, name plan.TableName) (*Table, error) {
 }
 
 func (tx *transaction) open(ctx context.Context, name plan.TableName) (*Table, error) {
-	now := tx.now()
+	now := tx.Now()
 	if slices.Contains(now.dropped, nameOf(name)) {
 		return nil, nil
 	}

@@ -27,7 +27,7 @@ func (t *Table) begin(ctx context.Context, caller opentable.Caller, lock bool) e
 		return err
 	} else if err := t.tx.claim(nameOf(t.name), t.Folder()); err != nil {
 		return err
-	} else if t.tx.now().draft != t.seen {
+	} else if t.tx.Now().draft != t.seen {
 		return catalog.ErrStale
 	}
 	if target := t.tx.target; lock && !target.locked {
@@ -58,7 +58,7 @@ func (t *Table) apply(ctx context.Context, caller opentable.Caller, c change) er
 		}
 	}
 	t.seen = d
-	t.tx.update(func(p *pending) { p.draft = d })
+	t.tx.Update(func(p *pending) { p.draft = d })
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/internal/declared"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/cluster"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -96,7 +97,7 @@ func (v *view) createTable(ctx context.Context, work catalog.Work, s *ddl.Create
 	if err != nil {
 		return err
 	}
-	exists := partitions > 0 || v.now().newTopic(topic.Name) != nil
+	exists := partitions > 0 || v.Now().newTopic(topic.Name) != nil
 	// Whoever gives no options expects an empty table, not the records of an earlier one.
 	if exists && len(s.Options) == 0 {
 		return declared.Exists(s.Name).WithHint("To declare columns for the topic's records, add WITH (topic = '%s').", topic.Name)
@@ -109,7 +110,7 @@ func (v *view) createTable(ctx context.Context, work catalog.Work, s *ddl.Create
 	if err := v.declared.Add(s.Name, declaration); err != nil || exists {
 		return err
 	}
-	v.update(func(p *pending) { p.topics = append(p.topics, topic) })
+	v.Update(func(p *pending) { p.topics = held.With(p.topics, topic) })
 	if _, named := s.Options[topicOption]; named {
 		work.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "topic %q does not exist, and will be created", topic.Name))
 	}

@@ -3,27 +3,23 @@ package kafka
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/internal/declared"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/cluster"
 )
 
 // transaction holds back new topics and records until its commit, since Kafka could not take them back.
 type transaction struct {
 	*plugin
-	declared   declared.Tables
-	savepoints []pending
+	held.Changes[pending]
+	declared declared.Tables
 	// spooled has every statement's records, also those that a rollback has undone and a cursor may still read.
 	spooled []*outbox
-
-	// mu guards pending against the goroutines of a statement.
-	mu      sync.Mutex
-	pending pending
 }
 
-// pending is what a commit would do. Its lists are never changed in place.
+// pending is what a commit would do.
 type pending struct {
 	topics   []cluster.NewTopic
 	outboxes []*outbox
@@ -36,37 +32,9 @@ func (p pending) newTopic(name string) *cluster.NewTopic {
 	return nil
 }
 
-func (tx *transaction) now() pending {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	return tx.pending
-}
-
-func (tx *transaction) update(change func(*pending)) {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	change(&tx.pending)
-}
-
 func (tx *transaction) View() catalog.View {
-	return &view{transaction: tx, seen: tx.now(), spans: map[string][]cluster.Span{}}
+	return &view{transaction: tx, seen: tx.Now(), spans: map[string][]cluster.Span{}}
 }
-
-func (tx *transaction) Savepoint(_ context.Context, index int) error {
-	tx.savepoints = append(tx.savepoints[:index], tx.now())
-	return nil
-}
-
-func (tx *transaction) RollbackTo(_ context.Context, index int) error {
-	tx.update(func(p *pending) {
-		kept := tx.savepoints[index]
-		*p = pending{slices.Clip(kept.topics), slices.Clip(kept.outboxes)}
-	})
-	return nil
-}
-
-// Release leaves it to the next Savepoint to overwrite the old ones.
-func (*transaction) Release(context.Context, int) error { return nil }
 
 func (tx *transaction) End(ctx context.Context, commit bool) error {
 	defer func() {
@@ -74,7 +42,7 @@ func (tx *transaction) End(ctx context.Context, commit bool) error {
 			o.spool.Close()
 		}
 	}()
-	now := tx.now()
+	now := tx.Now()
 	if !commit {
 		return nil
 	}

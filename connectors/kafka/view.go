@@ -66,7 +66,7 @@ func (v *view) spansOf(ctx context.Context, topic string) ([]cluster.Span, error
 		return spans, nil
 	}
 	partitions, err := v.cluster.Partitions(ctx, topic)
-	if err != nil || partitions == 0 && v.now().newTopic(topic) != nil {
+	if err != nil || partitions == 0 && v.Now().newTopic(topic) != nil {
 		return nil, err
 	} else if partitions == 0 {
 		return nil, cluster.Missing(topic)

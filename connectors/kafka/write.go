@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/internal/jsonrow"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/avro"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/cluster"
@@ -51,7 +52,7 @@ func (t *table) Change(ctx context.Context, _ catalog.Work, intent catalog.Inten
 	w := &writer{table: t, partitions: int32(len(spans)), format: types.DefaultFormat(), turn: rand.N[int64](1<<20) * runLength}
 	w.spool = sqlsource.NewSpool(ctx)
 	if len(spans) == 0 {
-		w.partitions = int32(t.now().newTopic(t.topic).Partitions)
+		w.partitions = int32(t.Now().newTopic(t.topic).Partitions)
 	}
 	w.encode, err = t.encoder(ctx)
 	return w, err
@@ -166,7 +167,7 @@ func (*writer) Delete(plan.Position, []types.Datum) error { return onlyAppends(p
 func (w *writer) Finish() error {
 	if w.outbox != nil {
 		w.spooled = append(w.spooled, w.outbox)
-		w.update(func(p *pending) { p.outboxes = append(p.outboxes, w.outbox) })
+		w.Changes.Update(func(p *pending) { p.outboxes = held.With(p.outboxes, w.outbox) })
 		w.outbox = nil
 	}
 	return nil
