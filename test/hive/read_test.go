@@ -111,3 +111,8 @@ func TestConforms(t *testing.T) {
 		return "TYPE = HIVE CONNECTION = (METASTORE_ADDRESS = 'thrift://" + s.address + "')"
 	}})
 }
+
+func TestManualsExamples(t *testing.T) {
+	s := start(t, "")
+	s.RunExamples("docs/hive.md", "127.0.0.1:9083", s.address)
+}
