@@ -116,8 +116,7 @@ func checkSize(text string) error {
 		t := s.next()
 		switch {
 		case count > maxTokens:
-			return sqlerr.New(sqlerr.ProgramLimitExceeded, "statement is too long").
-				WithDetail("A statement can have at most %d tokens.", maxTokens)
+			return tooLong()
 		case g.top().height()+groupDepth*(len(g)-1) > maxDepth:
 			return tooDeep()
 		case t.kind != endOfText:
@@ -146,4 +145,9 @@ func effectOf(previous, t token) effect {
 func tooDeep() error {
 	return sqlerr.New(sqlerr.StatementTooComplex, "stack depth limit exceeded").
 		WithHint("A statement can nest about %d operators, joins or set operations, or %d parentheses.", maxDepth, maxDepth/groupDepth)
+}
+
+func tooLong() error {
+	return sqlerr.New(sqlerr.ProgramLimitExceeded, "statement is too long").
+		WithDetail("The statements of one message can have at most %d tokens.", maxTokens)
 }

@@ -41,7 +41,10 @@ func Split(message string) ([]Statement, error) {
 		nesting    nesting
 	)
 	start := -1
-	for s := (scanner{text: message, backticks: true}); ; {
+	for s, count := (scanner{text: message, backticks: true}), 0; ; count++ {
+		if count > maxTokens { // every statement is parsed before the first runs
+			return nil, tooLong()
+		}
 		t := s.next()
 		if t.kind == endOfText || t.is(";") && nesting.outermost() {
 			if start >= 0 {

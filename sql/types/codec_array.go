@@ -53,9 +53,10 @@ func (c arrayCodec) appendLevel(buf []byte, dims []Dim, elems []Datum, f *Format
 	if len(dims) == 0 {
 		return c.appendElem(buf, elems[0], f)
 	}
-	separator := byte('{')
+	start, separator := len(buf), byte('{')
 	for part := range slices.Chunk(elems, len(elems)/dims[0].Len) {
 		buf, separator = c.appendLevel(append(buf, separator), dims[1:], part, f), ','
+		checkGrowth(buf, start)
 	}
 	return append(buf, '}')
 }
@@ -130,8 +131,10 @@ func (c arrayCodec) AppendBinary(buf []byte, d Datum) []byte {
 	for _, dim := range array.Dims {
 		buf = appendInt32(appendInt32(buf, dim.Len), dim.Lower)
 	}
+	start := len(buf)
 	for _, elem := range array.Elems {
 		buf = appendMemberBinary(buf, c.elem, elem)
+		checkGrowth(buf, start)
 	}
 	return buf
 }
@@ -149,8 +152,10 @@ func (c arrayCodec) Compare(a, b Datum) int {
 
 func (c arrayCodec) AppendKey(buf []byte, d Datum) []byte {
 	array := d.(*Array)
+	start := len(buf)
 	for _, elem := range array.Elems {
 		buf = appendMemberKey(buf, c.elem, elem)
+		checkGrowth(buf, start)
 	}
 	buf = append(buf, keyEnd, byte(len(array.Dims)))
 	for _, dim := range array.Dims {

@@ -39,6 +39,14 @@ func appendMemberBinary(buf []byte, c Codec, d Datum) []byte {
 	return buf
 }
 
+// checkGrowth ends a value that began at start and has become too large. Its elements may share one long
+// string, or be numbers whose text is far longer than they are. As in quoteTail, sqlerr.Recover takes the error.
+func checkGrowth(buf []byte, start int) {
+	if len(buf)-start > MaxValueBytes {
+		panic(ValueTooLarge())
+	}
+}
+
 // quoteTail puts buf[start:] in double quotes, with an escape before each quote and backslash.
 func quoteTail(buf []byte, start int, quoteEscape byte) []byte {
 	// Each level of nesting doubles the quotes. AppendText has no error to return, so sqlerr.Recover takes this one.

@@ -178,6 +178,22 @@ func TestLongListsRunLocally(t *testing.T) {
 	}
 }
 
+func TestALongInListWorksAtEverySource(t *testing.T) {
+	f := newFixture(t, 100)
+	conn := f.Connect(t, "gateway")
+	var numbers, names []string
+	for i := range 50_000 {
+		numbers, names = append(numbers, fmt.Sprint(2*i)), append(names, fmt.Sprintf("'tag %d'", 2*i))
+	}
+	for _, query := range []string{
+		"select count(*) from crm.customers where id in (" + strings.Join(numbers, ",") + ")",
+		"select count(*) from lite.tags where tag not in (" + strings.Join(names, ",") + ")",
+		smallJoin + " where c.id in (" + strings.Join(numbers, ",") + ")",
+	} {
+		conn.Expect(query, f.whole.Exec(query))
+	}
+}
+
 func TestConcurrentQueriesKeepTheirOwnRows(t *testing.T) {
 	const clients, rounds = 16, 5
 	f := newFixture(t, 500)

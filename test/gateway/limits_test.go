@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/pgweir/pgweir/test/internal/harness"
 )
 
 // series joins a format's results for 1 to n.
@@ -25,6 +27,10 @@ func TestStatementDepth(t *testing.T) {
 		"select from " + series(many, "t t%d", " cross join "),
 		"select " + strings.Repeat("not ", many) + "true",
 		"select " + strings.Repeat("(", many) + "1" + strings.Repeat(")", many),
+		"select " + strings.Repeat("(select ", many) + "1" + strings.Repeat(")", many),
+		"select from " + strings.Repeat("(select from ", many) + "t" + strings.Repeat(") q", many),
+		"select " + strings.Repeat("case when true then ", many) + "1" + strings.Repeat(" end", many),
+		"select " + series(many, "case when true then %d end", " + "),
 	} {
 		conn.ExpectError(deep, "54001")
 	}
@@ -36,6 +42,62 @@ func TestStatementDepth(t *testing.T) {
 	conn.Expect("select max(case "+series(500, "when n = %[1]d then -%[1]d", " ")+" end)"+seven, "-7")
 	conn.Expect("select "+series(500, "%d", " + "), "125250")
 	conn.Expect("select count(*) from ("+series(300, "select %d", " union all ")+") t", "300")
+}
+
+func TestStatementWidth(t *testing.T) {
+	conn := start(t).Connect(t, "gateway")
+	const terms, from = 32_768, " from (values (7)) t (n)"
+	for wide, code := range map[string]string{
+		"select true" + strings.Repeat(" or true", terms):                  "54001",
+		"select case 1" + strings.Repeat(" when 1 then 1", terms) + " end": "54001",
+		"select coalesce(1" + strings.Repeat(",1", terms) + ")":            "54001",
+		"select 1 in (n" + strings.Repeat(",n", terms) + ")" + from:        "54001",
+		"select 1 group by 1" + strings.Repeat(",1", terms):                "54001",
+		"select array[" + series(5001, "(select %d)", ",") + "]":           "54001",
+		"select 1 window " + series(5001, "w%d as ()", ","):                "54001",
+		"select" + from + " order by " + series(1665, "n + %d", ","):       "54011",
+		"create table t (" + series(1601, "c%d int", ",") + ")":            "54011",
+		strings.Repeat("select 1"+strings.Repeat(",1", 1000)+";", 2500):    "54000",
+	} {
+		conn.ExpectError(wide, code)
+	}
+}
+
+// No view is too deep by itself, and each is made before those that it will read.
+func TestViewsAddUp(t *testing.T) {
+	conn := start(t).Connect(t, "gateway")
+	conn.Exec(series(8, "create view v%d as select 1 as n", ";"))
+	for i := 1; i < 8; i++ {
+		conn.Exec(fmt.Sprintf("create or replace view v%d as select (table v%d)%s as n", i, i+1, strings.Repeat(" + 1", 1900)))
+	}
+	conn.Fails("table v1", "54001", "stack depth")
+
+	conn.Exec(series(20, "create view w%d as select 1 as n", ";"))
+	for i := 1; i < 20; i++ {
+		conn.Exec(fmt.Sprintf("create or replace view w%d as table w%d union table w%[2]d", i, i+1))
+	}
+	conn.ExpectError("table w1", "54001")
+	conn.Expect("table w15", "1")
+}
+
+func TestHugeValues(t *testing.T) {
+	conn := harness.StartGateway(t, harness.GatewayOptions{Args: []string{"--memory-limit", "128MB"}}).Connect(t, "gateway")
+	refused := []string{
+		"repeat('x', 1100000000)", "lpad('x', 2000000000)", "format('%2000000000s', 'x')", "replace(repeat('x', 100000), 'x', repeat('y', 100000))",
+		"array_fill(1, array[200000000])", "array_fill(repeat('x', 1000), array[2000000])",
+		"array[a" + strings.Repeat(", a", 2000) + "] from array_fill(random(), array[100000]) a",
+	}
+	if harness.Soak() { // each takes some gigabytes first
+		refused = append(refused, "array_fill(1e131071, array[100000])", "('[' || repeat('1e131071,', 20000) || '1]')::jsonb",
+			"jsonb_pretty(('[' || repeat('1e131071,', 20000) || '1]')::jsonb)")
+	}
+	for _, value := range refused {
+		conn.ExpectError("select "+value, "54000")
+	}
+	// The values that are computed for a batch of rows count towards the query's memory.
+	conn.ExpectError("select max(repeat('x', 1000000 + n)) from generate_series(1, 3000) n", "53200")
+	conn.Expect("select count(distinct v), min(length(v)), right(max(v), 3) from (select repeat('x', 20000) || n from generate_series(1, 999) n) q (v)", "999|20001|999")
+	conn.Expect("select count(*) from (select generate_series(1, 1e18::bigint) limit 3) q", "3")
 }
 
 func TestWhatCannotBeHonouredIsRefused(t *testing.T) {

@@ -220,7 +220,10 @@ func (s *Session) dispatch(message pgproto3.FrontendMessage) error {
 // guard turns a panic into the failure of one statement.
 func (s *Session) guard(work func() error) (err error) {
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if refusal, ok := r.(*sqlerr.Error); ok { // as for sqlerr.Recover
+			err = refusal
+		} else if r != nil {
 			s.shared.Log.Error("a statement panicked", "session", s.id, "panic", r, "stack", string(debug.Stack()))
 			err = sqlerr.New(sqlerr.InternalError, "internal error: %v", r)
 		}

@@ -71,6 +71,7 @@ func (s *scope) collect(outputs *[]plan.Output, e *plan.AggregateCall) *plan.Col
 	i := slices.IndexFunc(*outputs, func(o plan.Output) bool { return plan.SameExpr(o.Expr, e) })
 	if i < 0 || plan.IsVolatile(e) {
 		i, *outputs = len(*outputs), append(*outputs, s.names.Output(e.Func.Name, e))
+		checkCount(len(*outputs), maxCalls, "a query", "aggregates or window functions")
 	}
 	return (*outputs)[i].Ref()
 }

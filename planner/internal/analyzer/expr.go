@@ -15,7 +15,9 @@ import (
 )
 
 func (s *scope) expr(node *pg.Node) plan.Expr {
+	s.descend()
 	e := s.construct(node)
+	s.ascend()
 	if s.transcript != nil {
 		s.transcript.Bound[node] = e
 	}
@@ -56,6 +58,7 @@ func (s *scope) construct(node *pg.Node) plan.Expr {
 	case *pg.Node_CaseExpr:
 		return s.caseExpr(n.CaseExpr)
 	case *pg.Node_CoalesceExpr:
+		checkTerms(len(n.CoalesceExpr.Args), "COALESCE")
 		args := s.exprs(n.CoalesceExpr.Args)
 		return s.lazy("COALESCE", &plan.Coalesce{Args: args, T: s.unify("COALESCE", args, placeIn(n.CoalesceExpr.Args))}, node)
 	case *pg.Node_MinMaxExpr:
@@ -167,6 +170,7 @@ func (s *scope) typeCast(cast *pg.TypeCast) plan.Expr {
 
 func (s *scope) logic(e *pg.BoolExpr) plan.Expr {
 	word := map[pg.BoolExprType]string{pg.BoolExprType_AND_EXPR: "AND", pg.BoolExprType_OR_EXPR: "OR", pg.BoolExprType_NOT_EXPR: "NOT"}[e.Boolop]
+	checkTerms(len(e.Args), word)
 	args := make([]plan.Expr, len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = s.condition(s.expr(arg), word, arg)
@@ -209,6 +213,7 @@ func (s *scope) booleanTest(test *pg.BooleanTest) plan.Expr {
 }
 
 func (s *scope) caseExpr(c *pg.CaseExpr) plan.Expr {
+	checkTerms(len(c.Args), "CASE")
 	build := func(operand plan.Expr) plan.Expr {
 		// ELSE comes first, since PostgreSQL gives it the most weight in choosing the type.
 		results, nodes := []plan.Expr{plan.Null(types.Of(types.Unknown))}, []*pg.Node{c.Defresult}
@@ -267,6 +272,7 @@ func (s *scope) extreme(e *pg.MinMaxExpr) plan.Expr {
 	if greatest {
 		name = "GREATEST"
 	}
+	checkTerms(len(e.Args), name)
 	args := s.exprs(e.Args)
 	t := s.unify(name, args, placeIn(e.Args))
 	if !t.Ordered() {

@@ -31,6 +31,7 @@ func (s *scope) groupBy(list *selectList, stmt *pg.SelectStmt) []groupSet {
 	if len(stmt.GroupClause) == 0 {
 		return nil
 	}
+	checkTerms(len(stmt.GroupClause), groupByClause)
 	defer s.within(groupByClause)()
 	sets := []groupSet{nil}
 	for _, entry := range stmt.GroupClause {
@@ -76,6 +77,7 @@ func (s *scope) groupSets(list *selectList, entry *pg.Node) (sets []groupSet) {
 	if cube && len(spec.Content) > maxCube {
 		fail(spec.Location, sqlerr.TooManyColumns, "CUBE is limited to %d elements", maxCube)
 	}
+	checkCount(len(spec.Content), maxGroupingSets, "ROLLUP", "elements")
 	sets = []groupSet{nil}
 	for _, member := range spec.Content {
 		targets, extended := s.groupTargets(list, member), sets[len(sets)-1:]

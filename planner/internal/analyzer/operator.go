@@ -168,6 +168,7 @@ func (s *scope) inList(symbol string, e *pg.A_Expr) plan.Expr {
 			item := s.operand(node)
 			if items = append(items, item); item.row || left.row || s.readsOwnLevel(item.values[0]) {
 				varying = append(varying, item)
+				checkTerms(len(varying), "an IN list of rows or columns")
 			} else {
 				fixed = append(fixed, item.values[0])
 			}

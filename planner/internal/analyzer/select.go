@@ -58,7 +58,6 @@ func (s *scope) selectQuery(stmt *pg.SelectStmt) plan.Node {
 }
 
 func (s *scope) selectList(entries []*pg.Node) *selectList {
-	const maxColumns = 1664
 	list := &selectList{}
 	for _, entry := range entries {
 		res := entry.GetResTarget()
@@ -73,9 +72,7 @@ func (s *scope) selectList(entries []*pg.Node) *selectList {
 		for _, f := range fields {
 			list.targets = append(list.targets, &target{field: f})
 		}
-		if len(list.targets) > maxColumns {
-			fail(nil, sqlerr.TooManyColumns, "target lists can have at most %d entries", maxColumns)
-		}
+		checkTargets(len(list.targets))
 	}
 	return list
 }
@@ -88,6 +85,7 @@ func (s *scope) findTarget(list *selectList, node *pg.Node, clause string) *targ
 		i := slices.IndexFunc(list.targets, func(t *target) bool { return plan.SameExpr(t.expr, e) })
 		if i < 0 {
 			i, list.targets = len(list.targets), append(list.targets, &target{field: field{expr: e}, hidden: true})
+			checkTargets(len(list.targets))
 		}
 		found = list.targets[i]
 	}
@@ -128,6 +126,7 @@ func (s *scope) targetByNameOrNumber(list *selectList, node *pg.Node, clause str
 }
 
 func (s *scope) orderBy(list *selectList, entries []*pg.Node) (order []sortTarget) {
+	checkTerms(len(entries), "ORDER BY")
 	for _, entry := range entries {
 		by := entry.GetSortBy()
 		t := s.findTarget(list, by.Node, "ORDER BY")
@@ -138,6 +137,7 @@ func (s *scope) orderBy(list *selectList, entries []*pg.Node) (order []sortTarge
 
 // sortKeys binds an ORDER BY that takes only expressions, as in an aggregate or a window.
 func (s *scope) sortKeys(entries []*pg.Node) (keys []plan.SortKey) {
+	checkTargets(len(entries))
 	for _, entry := range entries {
 		by := entry.GetSortBy()
 		e := s.known(s.expr(by.Node))

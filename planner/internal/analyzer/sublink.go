@@ -9,6 +9,7 @@ import (
 )
 
 func (s *scope) sublink(link *pg.SubLink) plan.Expr {
+	s.countSubquery()
 	sub := s.subquery(link.Subselect)
 	switch link.SubLinkType {
 	case pg.SubLinkType_EXISTS_SUBLINK:

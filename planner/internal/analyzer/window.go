@@ -26,6 +26,7 @@ const (
 )
 
 func (s *scope) declareWindows(nodes []*pg.Node) {
+	checkCount(len(nodes), maxCalls, "a query", "windows")
 	for _, node := range nodes {
 		def := node.GetWindowDef()
 		if slices.ContainsFunc(s.level.named, func(other *pg.WindowDef) bool { return other.Name == def.Name }) {
@@ -67,6 +68,7 @@ func (s *scope) windowCall(e *plan.AggregateCall, c *pg.FuncCall) plan.Expr {
 
 // window binds the partition and the order of a window, which may extend a named one.
 func (s *scope) window(def *pg.WindowDef) *plan.WindowSpec {
+	checkTargets(len(def.PartitionClause))
 	spec := &plan.WindowSpec{}
 	if def.Refname != "" {
 		base := s.namedWindow(def.Refname, def.Location)

@@ -14,6 +14,9 @@ import (
 // MaxDimensions is the most dimensions that an array has.
 const MaxDimensions = 6
 
+// maxElems is PostgreSQL's limit.
+const maxElems = 1<<27 - 1
+
 // Array is ARRAY[…] of type t. Arguments that are arrays themselves add a dimension.
 func Array(t types.Type, args []plan.Expr) plan.Expr {
 	eval := func(_ *function.Call, values []types.Datum) (types.Datum, error) {
@@ -36,6 +39,9 @@ func stack(_ *function.Call, values []types.Datum) (types.Datum, error) {
 		if i > 0 && !slices.Equal(dims, inner.Dims) {
 			return nil, sqlerr.New(sqlerr.ArrayElementError,
 				"multidimensional arrays must have array expressions with matching dimensions")
+		}
+		if len(inner.Elems)*len(values) > maxElems {
+			return nil, sqlerr.New(sqlerr.ProgramLimitExceeded, "array size exceeds the maximum allowed (%d)", maxElems)
 		}
 		dims, result.Elems = inner.Dims, append(result.Elems, inner.Elems...)
 	}

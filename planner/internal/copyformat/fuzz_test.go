@@ -58,6 +58,10 @@ func FuzzRowsSurviveWriting(f *testing.F) {
 			}
 			return
 		}
+		// As in PostgreSQL, the text format cannot tell NULL from a value that is spelled like it.
+		if !n.Format.CSV && n.Format.Null == "" && slices.ContainsFunc(slices.Concat(rows...), func(value types.Datum) bool { return value == "" }) {
+			return
+		}
 		if again, err := read(n, write(n, rows)); err != nil || !reflect.DeepEqual(again, rows) {
 			t.Fatalf("%q came back as %q, %v", rows, again, err)
 		}

@@ -3,6 +3,8 @@ package jsonb
 import (
 	"strconv"
 	"strings"
+
+	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // String returns the value as PostgreSQL prints it.
@@ -10,6 +12,7 @@ func (v Value) String() string { return string(v.AppendText(nil)) }
 
 // AppendText appends the value as PostgreSQL prints it.
 func (v Value) AppendText(buf []byte) []byte {
+	start := len(buf)
 	switch v.Kind() {
 	case String:
 		return AppendQuoted(buf, v.Str())
@@ -23,7 +26,7 @@ func (v Value) AppendText(buf []byte) []byte {
 			if i > 0 {
 				buf = append(buf, ", "...)
 			}
-			buf = elem.AppendText(buf)
+			buf = bounded(elem.AppendText(buf), start)
 		}
 		return append(buf, ']')
 	case Object:
@@ -32,11 +35,21 @@ func (v Value) AppendText(buf []byte) []byte {
 			if i > 0 {
 				buf = append(buf, ", "...)
 			}
-			buf = m.Value.AppendText(append(AppendQuoted(buf, m.Key), ": "...))
+			buf = bounded(m.Value.AppendText(append(AppendQuoted(buf, m.Key), ": "...)), start)
 		}
 		return append(buf, '}')
 	}
 	return append(buf, "null"...)
+}
+
+// bounded ends a text that began at start and has outgrown PostgreSQL's largest: the eight bytes 1e131071 print as
+// that many digits. AppendText has no error to return, so sqlerr.Recover takes this one.
+func bounded(buf []byte, start int) []byte {
+	const maxBytes = 1 << 30
+	if len(buf)-start > maxBytes {
+		panic(sqlerr.New(sqlerr.ProgramLimitExceeded, "requested length too large"))
+	}
+	return buf
 }
 
 // The characters that have a short escape, and the letter of each.

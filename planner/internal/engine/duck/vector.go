@@ -92,7 +92,12 @@ func (s *String) Bytes() []byte {
 // PutPicked fills a vector with some of the strings that lie in data between offsets. A pick of -1 leaves its row empty.
 // The long ones are copied in one call, as if they were a single string, and each row points into that copy.
 func (v Vector) PutPicked(offsets []int32, data []byte, picks []int32, room *[]byte) error {
-	out := Slice[String](v)[:len(picks)]
+	return v.PutPickedFrom(0, offsets, data, picks, room)
+}
+
+// PutPickedFrom is PutPicked for the rows from one on.
+func (v Vector) PutPickedFrom(row int, offsets []int32, data []byte, picks []int32, room *[]byte) error {
+	out := Slice[String](v)[row:][:len(picks)]
 	// The long strings have size bytes in all, and lie between first and last.
 	size, first, last, someRow := 0, int32(len(data)), int32(0), -1
 	for i, pick := range picks {
@@ -120,7 +125,7 @@ func (v Vector) PutPicked(offsets []int32, data []byte, picks []int32, room *[]b
 		}
 		*room = copied
 	}
-	if !C.pgweir_assign_string(v.vector.Ptr, C.uint64_t(someRow), (*C.char)(unsafe.Pointer(&copied[0])), C.uint64_t(len(copied))) {
+	if !C.pgweir_assign_string(v.vector.Ptr, C.uint64_t(row+someRow), (*C.char)(unsafe.Pointer(&copied[0])), C.uint64_t(len(copied))) {
 		return ErrOutOfMemory
 	}
 	base, next := out[someRow].data, uintptr(0)

@@ -114,7 +114,10 @@ func variable(decode func([]byte) (types.Datum, error), encode func([]byte, type
 				if d != nil {
 					strings.data = encode(strings.data, d)
 				}
-				return strings.end()
+				if err := strings.end(); err != nil || len(strings.data) < heldBytes {
+					return err
+				}
+				return strings.put(out)
 			}); err != nil {
 				return err
 			}
@@ -127,7 +130,12 @@ func variable(decode func([]byte) (types.Datum, error), encode func([]byte, type
 type stringBuffer struct {
 	offsets []int32
 	data    []byte
+	// given counts the rows that the vector has got already.
+	given int
 }
+
+// heldBytes is how much of a vector's strings waits in Go. Only what DuckDB holds counts towards the query's memory.
+const heldBytes = 4 << 20
 
 func newStrings(n int) *stringBuffer { return &stringBuffer{offsets: make([]int32, 1, n+1)} }
 
@@ -141,8 +149,12 @@ func (s *stringBuffer) end() error {
 	return nil
 }
 
+// put moves the strings so far to the vector.
 func (s *stringBuffer) put(out duck.Vector) error {
-	return out.PutPicked(s.offsets, s.data, batch.Numbers(out.Len), new([]byte))
+	count := len(s.offsets) - 1
+	err := out.PutPickedFrom(s.given, s.offsets, s.data, batch.Numbers(count), new([]byte))
+	s.offsets, s.data, s.given = s.offsets[:1], s.data[:0], s.given+count
+	return err
 }
 
 // eachRow hands each value to store, and marks the NULLs.
