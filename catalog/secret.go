@@ -13,19 +13,33 @@ const Mask = "********"
 
 // These find passwords in text that need not be a valid URL: a mistyped one is the likeliest to be shown.
 var (
-	userinfoPassword  = regexp.MustCompile(`(?s)^([^:/@]*:/+[^:/]*:|[^:/]*:\b)(.+)(@)`)
+	userinfoPassword = regexp.MustCompile(`(?s)^([^:/@]*:/+[^:/]*:|[^:/]*:\b)(.+)(@)`)
+	// In a URL a value may have spaces, and a key may be percent-encoded.
+	queryPassword     = regexp.MustCompile(`(?i)([?&](?:\w*(?:password|secret|token)|[^&=@]*%[^&=@]*)=)([^&]+)()`)
 	parameterPassword = regexp.MustCompile(`(?i)((?:password|secret|token)\s*=\s*)('(?:[^'\\]|\\.)*'|[^&\s]+)()`)
 )
 
 // maskValue hides the passwords inside a URL or connection string, and also returns them.
 func maskValue(value string) (masked string, passwords []string) {
-	for _, pattern := range []*regexp.Regexp{parameterPassword, userinfoPassword} {
-		for _, match := range pattern.FindAllStringSubmatch(value, -1) {
-			passwords = append(passwords, match[2])
+	// Each pattern sees the whole value, since one password may look like the start of another.
+	hidden := make([]bool, len(value))
+	for _, pattern := range []*regexp.Regexp{queryPassword, parameterPassword, userinfoPassword} {
+		for _, match := range pattern.FindAllStringSubmatchIndex(value, -1) {
+			passwords = append(passwords, value[match[4]:match[5]])
+			for i := match[4]; i < match[5]; i++ {
+				hidden[i] = true
+			}
 		}
-		value = pattern.ReplaceAllString(value, "${1}"+Mask+"${3}")
 	}
-	return value, passwords
+	var shown strings.Builder
+	for i := range len(value) {
+		if !hidden[i] {
+			shown.WriteByte(value[i])
+		} else if i == 0 || !hidden[i-1] {
+			shown.WriteString(Mask)
+		}
+	}
+	return shown.String(), passwords
 }
 
 // masked returns a definition that is safe to show, and the secrets that it hides.

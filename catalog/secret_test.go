@@ -16,6 +16,9 @@ func TestMaskValue(t *testing.T) {
 		"postgres://u@h:5432/db":              "postgres://u@h:5432/db",
 		"postgres://h/db?password=p@w&user=u": "postgres://h/db?password=*&user=u",
 		`host=h password='a \' b' user=u`:     "host=h password=* user=u",
+		"postgres://h/db?user=u&password=a b": "postgres://h/db?user=u&password=*",
+		"postgres://h/db?pass%77ord=a":        "postgres://h/db?pass%77ord=*",
+		"postgres://u:a?token=b@h/db":         "postgres://u:*",
 		"file:///home/a@b/app.db":             "file:///home/a@b/app.db",
 	} {
 		if got, _ := maskValue(value); got != strings.ReplaceAll(want, "*", Mask) {

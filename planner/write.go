@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -31,6 +32,26 @@ func (x execution) write(c *cursor, root plan.Node, binary []bool) (err error) {
 		c.tag = fmt.Sprint("INSERT 0 ", changed) // the 0 once was an oid
 	} else {
 		c.tag = fmt.Sprint(verb, " ", changed)
+	}
+	return x.hideRows(err, plan.ModifyOf(root).Target.Table.Name())
+}
+
+// hideRows takes the detail, which quotes a row, out of a constraint's error if the role may write the table but not read it.
+func (x execution) hideRows(err error, target plan.TableName) error {
+	violation, ok := errors.AsType[*sqlerr.Error](err)
+	if !ok || violation.Detail == "" || !strings.HasPrefix(string(violation.Code), "23") {
+		return err
+	}
+	quoted := []plan.TableName{target}
+	if violation.Code != sqlerr.ForeignKeyViolation && violation.Schema != "" && violation.Table != "" { // a cascade may have led there
+		quoted = append(quoted, plan.TableName{Catalog: target.Catalog, Namespace: violation.Schema, Table: violation.Table})
+	}
+	for _, name := range quoted {
+		if x.session.Require(x.scope.Context, name, "SELECT") != nil {
+			hidden := *violation
+			hidden.Detail = ""
+			return &hidden
+		}
 	}
 	return err
 }

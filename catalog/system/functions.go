@@ -123,7 +123,12 @@ func informationFunctions() map[string]implementation {
 		"pg_get_ruledef":  func(c call) any { return c.ruleDefinition(c.oidAt(0), c.flag(1)) },
 		"pg_get_indexdef": ofClass(indexDefinition), "pg_get_constraintdef": constraintDefinition,
 		"pg_get_serial_sequence": ofClass(serialSequence), "pg_get_userbyid": userName,
-		"pg_sequence_last_value": ofClass(func(_ call, found *class) any { return lastValue(found.relation) }),
+		"pg_sequence_last_value": ofClass(func(c call, found *class) any {
+			if !c.maySeeValue(found.relation) {
+				fail(sqlerr.InsufficientPrivilege, "permission denied for sequence %s", found.className)
+			}
+			return lastValue(found.relation)
+		}),
 
 		"pg_get_function_arguments":          ofBuiltin("pg_proc", func(c call, f stock.Row) any { return c.argumentList(f, true) }),
 		"pg_get_function_identity_arguments": ofBuiltin("pg_proc", func(c call, f stock.Row) any { return c.argumentList(f, false) }),

@@ -28,7 +28,7 @@ func relationViews() map[string]definition {
 		}},
 		"pg_sequences": {rows: 1000, keys: by("sequencename"), each: eachSequence, fields: sequenceFields(fields{
 			"schemaname": spaceName, "sequencename": tableName, "sequenceowner": ownerName,
-			"last_value": func(it item) any { return lastValue(it.class.relation) },
+			"last_value": func(it item) any { return when(it.maySeeValue(it.class.relation), lastValue(it.class.relation)) },
 		}, "data_type", "start_value", "increment_by", "min_value", "max_value", "cache_size", "cycle")},
 	}
 	// The gateway counts no scans or writes. The user's relations are all that is not the system's.
@@ -58,6 +58,14 @@ func relationViews() map[string]definition {
 		}
 	}
 	return views
+}
+
+// maySeeValue reports whether the session's role may know where a sequence stands.
+func (s *snapshot) maySeeValue(sequence *relation) bool {
+	allows := func(privilege string) bool {
+		return s.access().Allows(s.session.User(), sequence.object(), privilege, false)
+	}
+	return allows("SELECT") || allows("USAGE")
 }
 
 func lastValue(r *relation) any {

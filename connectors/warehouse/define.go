@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Stat
 	switch s := statement.(type) {
 	case *ddl.CreateSchema:
 		err = op.createSchema(s)
+	case *ddl.SetSchemaOwner:
+		err = op.setSchemaOwner(s)
 	case *ddl.CreateTable:
 		err = op.createTable(s)
 	case *ddl.CreateView:
@@ -202,5 +205,15 @@ func (op *operation) createSchema(s *ddl.CreateSchema) error {
 	if err := op.claim(0, name); err != nil {
 		return err
 	}
-	return op.save(&object{OID: op.newOID(), Kind: ddl.Schema, Name: name, Owner: op.work.User()})
+	return op.save(&object{OID: op.newOID(), Kind: ddl.Schema, Name: name, Owner: cmp.Or(s.Owner, op.work.User())})
+}
+
+func (op *operation) setSchemaOwner(s *ddl.SetSchemaOwner) error {
+	t, err := op.take(s.Name, false)
+	if err == nil {
+		schema := t.edit()
+		schema.Owner = s.Role
+		op.put(schema)
+	}
+	return err
 }

@@ -30,7 +30,9 @@ func (g guard) define(ctx context.Context, statement ddl.Statement) error {
 	}
 	switch st := statement.(type) {
 	case *ddl.CreateSchema:
-		return g.require(ctx, plan.TableName{Catalog: st.Name.Catalog}, "CREATE")
+		return cmp.Or(g.require(ctx, plan.TableName{Catalog: st.Name.Catalog}, "CREATE"), g.giveTo(cmp.Or(st.Owner, g.name)))
+	case *ddl.SetSchemaOwner:
+		return cmp.Or(g.own(ctx, st.Name), g.giveTo(st.Role), g.require(ctx, plan.TableName{Catalog: st.Name.Catalog}, "CREATE"))
 	case *ddl.CreateTable:
 		return g.createTable(ctx, st)
 	case *ddl.CreateView:
@@ -125,16 +127,23 @@ func (g guard) alter(ctx context.Context, name plan.TableName, change ddl.Change
 	switch c := change.(type) {
 	case *ddl.AddConstraint:
 		return g.refer(ctx, name, c.Constraint)
-	case *ddl.SetOwner: // else a role could give a view away, and read with the new owner's rights
+	case *ddl.SetOwner:
 		heir, err := g.directory.actor(c.Role)
-		if err != nil {
+		if err = cmp.Or(err, g.giveTo(c.Role)); err != nil {
 			return err
-		} else if !g.MayBecome(g.name, c.Role) {
-			return denied(`must be able to SET ROLE "%s"`, c.Role)
 		}
 		return guard{actor: heir, s: g.s}.create(ctx, name)
 	}
 	return nil
+}
+
+// giveTo requires the right to make a role an owner. Else a role could give a view away, and read with the new owner's rights.
+func (g guard) giveTo(role string) error {
+	_, err := roleOID(g.entries, role)
+	if err == nil && !g.MayBecome(g.name, role) {
+		return denied(`must be able to SET ROLE "%s"`, role)
+	}
+	return err
 }
 
 // truncate checks the tables that CASCADE reaches too.

@@ -15,10 +15,17 @@ import (
 
 // follow keeps the acls of a catalog in step with DDL there.
 func (s session) follow(ctx context.Context, statement ddl.Statement) error {
-	if alter, ok := statement.(*ddl.AlterTable); ok {
-		return s.followOwner(ctx, alter)
+	names, owners := statement.Objects(), newOwners(statement)
+	for _, role := range owners {
+		if _, err := roleOID(s.read(), role); err != nil {
+			return err
+		}
 	}
-	names := statement.Objects()
+	if owners != nil && names[0].Catalog == catalog.BuiltinName {
+		return s.followOwner(ctx, names[0])
+	} else if _, alters := statement.(*ddl.AlterTable); alters {
+		return nil
+	}
 	if len(names) == 0 || len(names) == 1 && catalog.IsTemporary(names[0]) {
 		return nil
 	}

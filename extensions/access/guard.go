@@ -157,8 +157,8 @@ func (g guard) use(ctx context.Context, used plan.Table, allOf ...string) error 
 	}
 	if catalog.IsSystemSchema(name.Namespace) {
 		switch name.Table {
-		case "pg_authid":
-			return denied("permission denied for table pg_authid")
+		case "pg_authid", "pg_statistic":
+			return denied("permission denied for table %s", name.Table)
 		case "pg_shadow":
 			return denied("permission denied for view pg_shadow")
 		}

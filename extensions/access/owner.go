@@ -6,34 +6,42 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/sql/ddl"
+	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/store"
 )
 
-// followOwner checks the role of an OWNER TO, and puts it in the place of the old owner in the relation's acl.
-func (s session) followOwner(ctx context.Context, alter *ddl.AlterTable) error {
-	owner := ""
-	for _, change := range alter.Changes {
-		if set, ok := change.(*ddl.SetOwner); ok {
-			if _, err := roleOID(s.read(), set.Role); err != nil {
-				return err
+// newOwners returns the roles to which a statement gives its object, of which the last keeps it.
+func newOwners(statement ddl.Statement) (roles []string) {
+	switch st := statement.(type) {
+	case *ddl.AlterTable:
+		for _, change := range st.Changes {
+			if set, ok := change.(*ddl.SetOwner); ok {
+				roles = append(roles, set.Role)
 			}
-			owner = set.Role
+		}
+	case *ddl.SetSchemaOwner:
+		return []string{st.Role}
+	case *ddl.CreateSchema:
+		if st.Owner != "" {
+			return []string{st.Owner}
 		}
 	}
-	if owner == "" || alter.Name.Catalog != catalog.BuiltinName {
-		return nil
-	}
+	return roles
+}
+
+// followOwner puts an object's owner in the place of the former one in its acl.
+func (s session) followOwner(ctx context.Context, name plan.TableName) error {
 	c, err := s.Scope().Catalog(catalog.BuiltinName)
 	if err != nil {
 		return err
 	}
-	o, err := describeExact(ctx, c, alter.Name.Namespace, alter.Name.Table)
-	if err != nil {
+	o, err := describeExact(ctx, c, name.Namespace, name.Table)
+	if err != nil || o.Kind == "" {
 		return err
 	}
 	key := object{Catalog: catalog.BuiltinName, Kind: o.Kind, ID: o.ID}.key()
 	return s.edit(func(d *store.Draft) error {
-		oid, err := roleOID(d.Entries, owner)
+		oid, err := roleOID(d.Entries, ownerOf(o))
 		if err != nil {
 			return err
 		}

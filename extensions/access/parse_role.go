@@ -14,6 +14,9 @@ import (
 // roleStatement reads CREATE or ALTER ROLE, from the word ROLE or its synonym on.
 func roleStatement(c *parser.Cursor, text parser.Statement, create bool) plan.Node {
 	noun := c.Name()
+	if strings.Contains(strings.ToLower(text.Text), "password") { // a name without its closing quote would take it in
+		c.Conceal()
+	}
 	name := readRole(c)
 	c.Conceal()
 	if !create && (c.Peek("add", "user") || c.Peek("drop", "user")) && noun == "group" {

@@ -52,19 +52,21 @@ func newParser(next parser.Parser) parser.Parser {
 
 func parseCreate(c *parser.Cursor) plan.Node {
 	ifNotExists := c.Accept("if", "not", "exists")
+	concealUnlessNames(c)
 	d := catalog.Definition{Name: c.Name(), Origin: catalog.FromSQL}
 	c.Expect("type")
+	c.Conceal()
 	c.Accept("=")
 	d.Type = strings.ToLower(c.Value())
 	if c.Accept("connection") {
 		c.Accept("=")
 		d.Options = parseOptions(c)
 	}
-	c.Conceal()
 	return &confidential{createCatalog(d, ifNotExists), createText(maskAll(d))}
 }
 
 func parseAlter(c *parser.Cursor) plan.Node {
+	concealUnlessNames(c)
 	name := c.Name()
 	if c.Accept("rename") {
 		c.Expect("to")
@@ -74,6 +76,14 @@ func parseAlter(c *parser.Cursor) plan.Node {
 	options := parseOptions(c)
 	redacted := "ALTER CATALOG " + parser.QuoteName(name) + " SET " + optionsText(maskAll(catalog.Definition{Options: options}).Options)
 	return &confidential{alterCatalog(name, options), redacted}
+}
+
+// concealUnlessNames expects the catalog's name and a keyword. With a word or a quote missing, a URL may stand there.
+func concealUnlessNames(c *parser.Cursor) {
+	ahead := *c
+	if name, keyword := ahead.Name(), ahead.Name(); name == "" || keyword == "" {
+		c.Conceal()
+	}
 }
 
 // parseOptions reads (KEY = value [,] …).

@@ -17,6 +17,14 @@ func (t Target) Objects() []plan.TableName { return []plan.TableName{t.Name} }
 type CreateSchema struct {
 	Target
 	IfNotExists bool
+	// Owner is the role of AUTHORIZATION, or empty for the statement's own. Only the built-in catalog is given one.
+	Owner string
+}
+
+// SetSchemaOwner is ALTER SCHEMA … OWNER TO, in the built-in catalog.
+type SetSchemaOwner struct {
+	Target
+	Role string
 }
 
 // CreateTable is CREATE TABLE. With a Query in its Command it is CREATE TABLE AS, and the Definer sees no difference.
@@ -148,6 +156,7 @@ type Comment struct {
 }
 
 func (*CreateSchema) Tag() string   { return "CREATE SCHEMA" }
+func (*SetSchemaOwner) Tag() string { return "ALTER SCHEMA" }
 func (*CreateTable) Tag() string    { return "CREATE TABLE" }
 func (*Refresh) Tag() string        { return "REFRESH MATERIALIZED VIEW" }
 func (*CreateSequence) Tag() string { return "CREATE SEQUENCE" }

@@ -141,3 +141,25 @@ func TestSessionsOfOthers(t *testing.T) {
 	ann.ExpectError("select 1", "28000")
 	bo.ExpectError("select 1", "28000")
 }
+
+func TestAConstraintQuotesNoRowToARoleThatOnlyWrites(t *testing.T) {
+	g, admin, source := start(t)
+	const script = `create table pay (id int not null primary key check (id > 0), amount text); insert into pay values (1, 'secret');
+		create table parent (id int primary key); insert into parent values (1);
+		create table child (id int not null references parent on delete set null, amount text); insert into child values (1, 'secret')`
+	source.Exec(script)
+	admin.Exec(script + "; alter role ann login; grant update on pay, shop.pay to ann; grant select, delete on parent, shop.parent to ann")
+	ann := logIn(t, g, "ann", "")
+	for _, shown := range []bool{false, true} {
+		for _, format := range []string{"update %spay set id = 0", "update %spay set id = null", "delete from %sparent"} {
+			for _, in := range []string{"", "shop."} {
+				if err := ann.ExpectError(fmt.Sprintf(format, in), "23"); strings.Contains(err.Detail, "secret") != shown {
+					t.Errorf(format+": got the detail %q", in, err.Detail)
+				}
+			}
+		}
+		admin.Exec("grant select on pay, child, shop.pay, shop.child to ann")
+	}
+	admin.ExpectError(`alter schema "shop.public" owner to ann`, "0A000")
+	admin.ExpectError(`create schema "shop.hr" authorization ann`, "0A000")
+}

@@ -11,8 +11,8 @@ import (
 
 // recordable returns the statement without its secrets.
 func (p parsed) recordable() string {
-	if secret, ok := p.node.(extensions.Confidential); ok {
-		return secret.Redacted()
+	if shown, ok := p.withoutSecrets(); ok {
+		return shown
 	}
 	return p.place.Text
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgproto3"
 
-	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -60,8 +59,8 @@ func (s *Session) parseWhole(p *parsed) (err error) {
 
 func redacted(message string, statements []parsed) string {
 	for _, p := range slices.Backward(statements) {
-		if secret, ok := p.node.(extensions.Confidential); ok {
-			message = message[:p.place.Offset] + secret.Redacted() + message[p.place.Offset+len(strings.TrimSuffix(p.place.Text, ";")):]
+		if shown, ok := p.withoutSecrets(); ok {
+			message = message[:p.place.Offset] + shown + message[p.place.Offset+len(strings.TrimSuffix(p.place.Text, ";")):]
 		}
 	}
 	return message

@@ -164,19 +164,26 @@ func (s *scope) createSchema(stmt *pg.CreateSchemaStmt) *ddl.Command {
 	if len(stmt.SchemaElts) > 0 {
 		refuse(nil, "CREATE SCHEMA with its objects")
 	}
-	if s.roleName(stmt.Authrole) != s.Env.User() {
-		refuse(nil, "CREATE SCHEMA for another role")
+	owner := s.roleName(stmt.Authrole)
+	create := &ddl.CreateSchema{IfNotExists: stmt.IfNotExists}
+	if create.Name = must(s.Catalogs.SchemaName(cmp.Or(stmt.Schemaname, owner))); owner != s.Env.User() {
+		if create.Owner = owner; create.Name.Catalog != catalog.BuiltinName {
+			refuse(nil, "CREATE SCHEMA for another role in a mounted catalog")
+		}
 	}
-	name := must(s.Catalogs.SchemaName(cmp.Or(stmt.Schemaname, s.Env.User())))
-	return command(&ddl.CreateSchema{Target: ddl.Target{Name: name}, IfNotExists: stmt.IfNotExists})
+	return command(create)
 }
 
-// alterOwner binds ALTER SCHEMA … OWNER TO the owner that it has, which is all that a dump asks for.
+// alterOwner binds ALTER SCHEMA … OWNER TO. A mounted schema has no owner here, and takes only what a dump asks for.
 func (s *scope) alterOwner(stmt *pg.AlterOwnerStmt) *ddl.Command {
 	kindOf(stmt.ObjectType, "ALTER") // the grammar has no other Kind than a schema here
-	must(s.Catalogs.Namespace(s.Context, []string{s.Env.CurrentCatalog(), stmt.Object.GetString_().GetSval()}))
-	if s.roleName(stmt.Newowner) != s.Env.User() {
-		refuse(nil, "giving a schema to another role")
+	owner := s.roleName(stmt.Newowner)
+	found := must(s.Catalogs.Namespace(s.Context, []string{s.Env.CurrentCatalog(), stmt.Object.GetString_().GetSval()}))
+	name := plan.TableName{Catalog: found.Catalog.Name(), Namespace: found.Name}
+	if name.Catalog == catalog.BuiltinName {
+		return command(&ddl.SetSchemaOwner{Target: ddl.Target{Name: name}, Role: owner})
+	} else if owner != s.Env.User() {
+		refuse(nil, "giving a mounted schema to another role")
 	}
 	return &ddl.Command{Tag: "ALTER SCHEMA"}
 }

@@ -134,7 +134,9 @@ func (d *declaring) declare(def *pg.ColumnDef) {
 	if slices.ContainsFunc(def.Constraints, func(n *pg.Node) bool { return n.GetConstraint().Contype == pg.ConstrType_CONSTR_GENERATED }) {
 		d.generated = append(d.generated, c.Name)
 	}
-	d.columns = appendColumn(d.columns, c)
+	if d.columns = appendColumn(d.columns, c); len(d.columns) > maxTableColumns {
+		fail(nil, sqlerr.TooManyColumns, "tables can have at most %d columns", maxTableColumns)
+	}
 }
 
 // checkByteOrder refuses a collation that would order text otherwise than the gateway does.
@@ -243,6 +245,11 @@ const (
 
 func (d *declaring) like(clause *pg.TableLikeClause, into *ddl.CreateTable) {
 	source, including := d.table(relationName(clause.Relation), clause.Relation.Location), func(option uint32) bool { return clause.Options&option != 0 }
+	if guard, ok := d.Env.(catalog.Guard); ok && !catalog.IsSystemSchema(source.Name().Namespace) {
+		if err := guard.Require(d.Context, source.Name(), "SELECT"); err != nil {
+			raise(nil, err)
+		}
+	}
 	stored, isStored := source.(catalog.Stored)
 	if !isStored || d.name.Catalog != catalog.BuiltinName {
 		if including(likeComments | likeConstraints | likeDefaults | likeGenerated | likeIdentity | likeIndexes) {

@@ -90,6 +90,24 @@ revoke select on s.t from owen cascade
 select has_table_privilege('walt', 's.t', 'select')
 refresh materialized view s.m
 
+-- Schemas change hands with their grants.
+create schema authorization owen; create schema o authorization rita; grant usage on schema o to walt; alter schema o owner to owen
+select nspname, nspowner::regrole, nspacl from pg_namespace where nspname in ('o', 'owen') order by 1
+create schema x authorization nobody
+alter schema o owner to nobody
+set role owen; create table mine (a int); create table o.t (a int); reset role
+select schemaname, tableowner from pg_tables where tablename = 'mine'
+set role rita
+alter schema o owner to rita
+select last_value from pg_sequences where sequencename = 'n_id_seq'
+select pg_sequence_last_value('n_id_seq')
+create temp table copied (like n)
+code: select count(*) from pg_statistic
+set role owen
+alter schema o owner to rita
+reset role
+drop table o.t, owen.mine; drop schema o, owen
+
 set role max
 create role made login; alter role made nologin connection limit 2; grant made to rita
 code: create role boss superuser
