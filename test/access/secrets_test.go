@@ -52,7 +52,6 @@ func TestAPasswordShowsNowhere(t *testing.T) {
 		"create user x password 'MARKER' valid until 'infinity'", "select 1; alter user x with password 'MARKER';",
 		"create user x password 'MARKER'", "create role y 'MARKER'", "create role y password MARKER", "create role y password 'MARKER",
 		"create catalog d 'postgres://marked:MARKER@SOURCE'", `create user "y password 'MARKER'`,
-		"create user mapping for x server s options (password 'MARKER')", "select 1; create subscription s connection 'password=MARKER' publication p",
 		"create catalog f type = postgres connection = (url = 'postgres://marked@SOURCE/DATABASE?password=a MARKER')", "show create catalog f",
 		"create user mapping for x server s options (password 'MARKER')", "create subscription s connection 'password=MARKER' publication p",
 		"show create catalog a", "show create catalog b", "show create catalog c", "explain verbose table a.t", "table c.t", "table pg_authid",
