@@ -20,7 +20,7 @@ GOLANGCI_LINT ?= $(LINT_PREFIX)/bin/golangci-lint
 SOURCES := go.mod go.sum $(shell find catalog cmd connectors extensions pgwire planner sql store \
 	-name testdata -prune -o ! -name '*_test.go' ! -name '.*' -print)
 
-.PHONY: build test lint demo soak fuzz bench clean
+.PHONY: build dist test lint demo soak fuzz bench clean
 
 build: bin/gateway
 
@@ -41,6 +41,19 @@ lint: $(GOLANGCI_LINT)
 $(LINT_PREFIX)/bin/golangci-lint:
 	@command -v micromamba >/dev/null || { echo "Put micromamba on PATH, or run make lint GOLANGCI_LINT=/path/to/golangci-lint."; exit 1; }
 	micromamba create --yes --quiet --prefix $(LINT_PREFIX) --override-channels --channel conda-forge golangci-lint=$(LINT_VERSION)
+
+DIST := pgweir-$(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+# An archive for this system, with the licence of every module that is linked in.
+dist:
+	rm -rf dist && mkdir -p dist/$(DIST)
+	go build -trimpath -ldflags=-w -o dist/$(DIST)/gateway ./cmd/gateway
+	git ls-files '*.md' LICENSE Dockerfile docs examples | tar -cf - -T - | tar -xf - -C dist/$(DIST)
+	@go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/gateway | sort -u | while read -r module folder; do \
+		mkdir -p dist/$(DIST)/licenses/$$module && find "$$folder" -maxdepth 1 -type f \( -iname 'licen[sc]e*' -o -iname 'notice*' -o -iname 'copying*' \) \
+			-exec install -m 0644 {} dist/$(DIST)/licenses/$$module \; || exit 1; \
+	done
+	cd dist && tar -czf $(DIST).tar.gz $(DIST) && rm -r $(DIST) && { sha256sum $(DIST).tar.gz || shasum -a 256 $(DIST).tar.gz; } >$(DIST).tar.gz.sha256
 
 demo: build
 	bin/gateway demo
@@ -63,4 +76,4 @@ bench: build
 	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -run '^$$' -bench . -benchmem -p 1 -timeout 2h ./...
 
 clean:
-	rm -rf bin
+	rm -rf bin dist

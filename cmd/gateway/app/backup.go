@@ -3,13 +3,12 @@ package app
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/pgweir/pgweir/cmd/gateway/app/internal/backup"
 	"github.com/pgweir/pgweir/cmd/gateway/app/internal/control"
@@ -27,34 +26,26 @@ func backupSource(dataDir string, state *store.Store, pauses []extensions.Pause)
 	}
 }
 
-// parseFileCommand reads the flags of a command that takes a data folder and one file, which flags may also follow.
-func (p *program) parseFileCommand(command string, args []string, more func(*flag.FlagSet)) (dataDir, file string, err error) {
-	flags := flag.NewFlagSet("gateway "+command+" [flags] FILE", flag.ContinueOnError)
-	flags.SetOutput(p.stderr)
-	flags.StringVar(&dataDir, "data-dir", defaultDataDir, "the gateway's data `folder`")
-	more(flags)
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-		return "", "", err
-	} else if err != nil {
-		return "", "", errUsage
+func oneFile(command *cobra.Command, args []string) error {
+	if len(args) == 0 || args[0] == "" {
+		return errors.New("name the backup's file, or - for a pipe")
 	}
-	if file = flags.Arg(0); file == "" {
-		fmt.Fprintln(p.stderr, "name the backup's file, or - for a pipe")
-		flags.Usage()
-		return "", "", errUsage
-	}
-	err = parseFlags(flags, flags.Args()[1:])
-	return dataDir, file, err
+	return noArguments(command, args[1:])
 }
 
-func (p *program) backupCommand(ctx context.Context, args []string) error {
-	var bare bool
-	dataDir, file, err := p.parseFileCommand("backup", args, func(flags *flag.FlagSet) {
-		flags.BoolVar(&bare, withoutSecrets, false, "leave out the files "+store.KeyFileName+" and "+passwordFileName)
-	})
-	if err != nil {
-		return err
+func (p *program) backupCommand() *cobra.Command {
+	o, bare := defaultOptions(), false
+	command := &cobra.Command{
+		Use: "backup FILE", Short: "Copy the state of a gateway, running or not, to a new file", Args: oneFile,
+		Example: "  gateway backup --data-dir /var/lib/pgweir state.tar\n  gateway backup - | gzip > state.tar.gz",
+		RunE:    p.action(func(ctx context.Context, args []string) error { return p.backUp(ctx, o.dataDir, args[0], bare) }),
 	}
+	o.addTo(command, "data-dir")
+	command.Flags().BoolVar(&bare, withoutSecrets, false, "leave out the files "+store.KeyFileName+" and "+passwordFileName)
+	return command
+}
+
+func (p *program) backUp(ctx context.Context, dataDir, file string, bare bool) error {
 	save := func(archive io.Reader) (backup.Summary, error) {
 		if file == standardStream {
 			return backup.Check(io.TeeReader(archive, p.stdout))
@@ -87,16 +78,12 @@ func backUpRunning(ctx context.Context, dataDir string, bare bool, save saver) (
 	if bare {
 		path += "?" + withoutSecrets
 	}
-	response, err := control.Get(ctx, dataDir, path)
+	archive, err := control.Get(ctx, dataDir, path)
 	if err != nil {
 		return backup.Summary{}, err
 	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		said, _ := io.ReadAll(response.Body) // a part of the reason is better than none
-		return backup.Summary{}, errors.New(strings.TrimSpace(string(said)))
-	}
-	return save(response.Body)
+	defer archive.Close()
+	return save(archive)
 }
 
 func backUpStopped(ctx context.Context, dataDir string, bare bool, save saver) (none backup.Summary, err error) {
@@ -121,14 +108,19 @@ func backUpStopped(ctx context.Context, dataDir string, bare bool, save saver) (
 	return save(interruptible{ctx, archive})
 }
 
-func (p *program) restoreCommand(ctx context.Context, args []string) error {
-	var checkOnly bool
-	dataDir, file, err := p.parseFileCommand("restore", args, func(flags *flag.FlagSet) {
-		flags.BoolVar(&checkOnly, "check", false, "only check that the backup is whole")
-	})
-	if err != nil {
-		return err
+func (p *program) restoreCommand() *cobra.Command {
+	o, checkOnly := defaultOptions(), false
+	command := &cobra.Command{
+		Use: "restore FILE", Short: "Unpack a backup into an empty data folder", Args: oneFile,
+		Example: "  gateway restore --check state.tar\n  gateway restore --data-dir /var/lib/pgweir state.tar",
+		RunE:    p.action(func(ctx context.Context, args []string) error { return p.restore(ctx, o.dataDir, args[0], checkOnly) }),
 	}
+	o.addTo(command, "data-dir")
+	command.Flags().BoolVar(&checkOnly, "check", false, "only check that the backup is whole")
+	return command
+}
+
+func (p *program) restore(ctx context.Context, dataDir, file string, checkOnly bool) (err error) {
 	archive := os.Stdin
 	if file != standardStream {
 		if archive, err = os.Open(file); err != nil {

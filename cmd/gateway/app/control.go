@@ -15,6 +15,9 @@ import (
 // backupPath is where the control socket gives a backup, which has the secrets unless withoutSecrets follows.
 const backupPath, withoutSecrets = "/backup", "without-secrets"
 
+// storePath is where it gives a copy of the store alone.
+const storePath = "/store"
+
 // serveControl answers on the data folder's socket. A file system that has no sockets does not keep the gateway from serving.
 func (p *program) serveControl(source backup.Source) (stop func() error) {
 	err := control.Prepare(source.Dir)
@@ -31,13 +34,23 @@ func (p *program) serveControl(source backup.Source) (stop func() error) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	mux.HandleFunc("GET "+backupPath, func(w http.ResponseWriter, r *http.Request) {
-		if !inUse.TryRLock() {
-			http.Error(w, "the gateway is stopping", http.StatusServiceUnavailable)
-			return
-		}
-		defer inUse.RUnlock()
+	handle := func(path string, answer http.HandlerFunc) {
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
+			if !inUse.TryRLock() {
+				http.Error(w, "the gateway is stopping", http.StatusServiceUnavailable)
+				return
+			}
+			defer inUse.RUnlock()
+			answer(w, r)
+		})
+	}
+	handle(backupPath, func(w http.ResponseWriter, r *http.Request) {
 		p.sendBackup(w, source, !r.URL.Query().Has(withoutSecrets))
+	})
+	handle(storePath, func(w http.ResponseWriter, _ *http.Request) {
+		if source.Store.Snapshot(w, func() error { return nil }) != nil {
+			panic(http.ErrAbortHandler) // so that a part does not pass for the whole
+		}
 	})
 	hangUp := p.serveHTTP(listener, mux)
 	return func() error {

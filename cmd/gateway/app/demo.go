@@ -18,6 +18,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	_ "github.com/mattn/go-sqlite3" // the driver that writes the sample files
+	"github.com/spf13/cobra"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/extensions"
@@ -58,12 +59,19 @@ func scenes() []scene {
 	}
 }
 
-// demoCommand serves from a temporary folder, which it removes when it stops.
-func (p *program) demoCommand(ctx context.Context, args []string) error {
+func (p *program) demoCommand() *cobra.Command {
 	o := defaultOptions()
-	if err := parseFlags(p.flagSet("demo", o), args); err != nil {
-		return err
+	command := &cobra.Command{
+		Use: "demo", Short: "Serve sample catalogs, and show a join across them and an indexed look-up", Args: noArguments,
+		Example: "  gateway demo --listen 127.0.0.1:0",
+		RunE:    p.action(func(ctx context.Context, _ []string) error { return p.demo(ctx, o) }),
 	}
+	o.addTo(command, "listen")
+	return command
+}
+
+// demo serves from a temporary folder, which it removes when it stops.
+func (p *program) demo(ctx context.Context, o *options) error {
 	dir, err := os.MkdirTemp("", "pgweir-demo")
 	if err != nil {
 		return err

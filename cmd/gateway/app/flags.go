@@ -2,12 +2,14 @@ package app
 
 import (
 	"errors"
-	"flag"
-	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 const (
@@ -35,16 +37,23 @@ func defaultOptions() *options {
 	return &options{listen: defaultListen, dataDir: defaultDataDir, memoryLimit: defaultMemoryLimit, drainTimeout: defaultDrainTimeout}
 }
 
-func (p *program) flagSet(command string, o *options) *flag.FlagSet {
-	flags := flag.NewFlagSet("gateway "+command, flag.ContinueOnError)
-	flags.SetOutput(p.stderr)
-	flags.StringVar(&o.listen, "listen", o.listen, "`address` to listen on; port 0 picks a free one")
-	return flags
+// addTo gives a command some of the flags or, if none is named, all.
+func (o *options) addTo(command *cobra.Command, names ...string) {
+	command.Flags().SortFlags = false
+	o.flags().VisitAll(func(flag *pflag.Flag) {
+		if len(names) == 0 || slices.Contains(names, flag.Name) {
+			command.Flags().AddFlag(flag)
+		}
+	})
+	for name, words := range map[string][]string{"auth": {"scram", "trust"}, "log-level": {"debug", "info", "warn", "error"}, "log-format": {"text", "json"}} {
+		_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // it may lack the flag
+	}
 }
 
-func (p *program) serveFlags(o *options) *flag.FlagSet {
-	flags := p.flagSet("serve", o)
-	flags.StringVar(&o.dataDir, "data-dir", o.dataDir, "`folder` for the gateway's state, made if need be")
+func (o *options) flags() *pflag.FlagSet {
+	flags := &pflag.FlagSet{}
+	flags.StringVar(&o.listen, "listen", o.listen, "`address` to listen on; port 0 picks a free one")
+	flags.StringVar(&o.dataDir, "data-dir", o.dataDir, "`folder` of the gateway's state")
 	flags.StringVar(&o.configFile, "config", "", "configuration `file` (default "+defaultConfigFile+", if there is one)")
 	flags.Func("auth", "`method` of login: scram, or trust for no password on a loopback address (default scram)", func(method string) error {
 		if o.trust = method == "trust"; !o.trust && method != "scram" {
@@ -70,20 +79,6 @@ func (p *program) serveFlags(o *options) *flag.FlagSet {
 	})
 	o.log.addFlags(flags)
 	return flags
-}
-
-func parseFlags(flags *flag.FlagSet, args []string) error {
-	switch err := flags.Parse(args); {
-	case errors.Is(err, flag.ErrHelp):
-		return err
-	case err != nil:
-		return errUsage
-	case flags.NArg() > 0:
-		fmt.Fprintf(flags.Output(), "unexpected argument %q\n", flags.Arg(0))
-		flags.Usage()
-		return errUsage
-	}
-	return nil
 }
 
 // parseSize reads a size such as 512MB or 1.5GB. As in PostgreSQL, the units are powers of 1024.

@@ -3,9 +3,10 @@ package app
 import (
 	"context"
 	"errors"
-	"flag"
 	"io"
 	"log/slog"
+
+	"github.com/spf13/pflag"
 
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -17,7 +18,7 @@ type logOptions struct {
 	json  bool
 }
 
-func (o *logOptions) addFlags(flags *flag.FlagSet) {
+func (o *logOptions) addFlags(flags *pflag.FlagSet) {
 	flags.Func("log-level", "least `level` that is logged: debug, info, warn or error (default info)", func(level string) error {
 		if o.level.UnmarshalText([]byte(level)) != nil {
 			return errors.New("it must be debug, info, warn or error")

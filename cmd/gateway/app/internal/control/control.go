@@ -4,10 +4,12 @@ package control
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -37,7 +39,7 @@ func Listen(dataDir string) (net.Listener, error) {
 }
 
 // Get asks the gateway of a data folder for a path.
-func Get(ctx context.Context, dataDir, path string) (*http.Response, error) {
+func Get(ctx context.Context, dataDir, path string) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://gateway"+path, nil)
 	if err != nil {
 		return nil, err
@@ -48,8 +50,14 @@ func Get(ctx context.Context, dataDir, path string) (*http.Response, error) {
 	response, err := transport.RoundTrip(request)
 	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ECONNREFUSED) {
 		return nil, ErrNotRunning
+	} else if err != nil {
+		return nil, err
+	} else if response.StatusCode == http.StatusOK {
+		return response.Body, nil
 	}
-	return response, err
+	defer response.Body.Close()
+	said, _ := io.ReadAll(response.Body) // a part of the reason is better than none
+	return nil, errors.New(strings.TrimSpace(string(said)))
 }
 
 // withSocket gives use a path of the socket that is short enough for an address, if need be through a symbolic link.
