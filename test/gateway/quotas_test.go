@@ -72,6 +72,19 @@ func TestSilentClientsKeepNobodyOut(t *testing.T) {
 	}
 }
 
+func TestALoginHasADeadline(t *testing.T) {
+	if !harness.Soak() {
+		t.Skip("it takes a minute; set PGWEIR_SOAK=1")
+	}
+	socket, err := net.Dial("tcp", start(t).Address)
+	harness.Must(t, err)
+	defer socket.Close()
+	harness.Must(t, socket.SetReadDeadline(time.Now().Add(2*time.Minute)))
+	if _, err := socket.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
+		t.Error(err)
+	}
+}
+
 func TestConfiguredSettingsAreEachSessionsDefaults(t *testing.T) {
 	g := startWith(t, "statement_timeout = '200ms'\nidle_in_transaction_session_timeout = '1h'\nTimeZone = 'asia/tokyo'\ngateway.pushdown = false")
 	conn := g.Connect(t, "gateway")
@@ -135,6 +148,18 @@ func TestWhatASessionMayHold(t *testing.T) {
 
 	conn.Fails("select count(pg_try_advisory_xact_lock(n)) from generate_series(1, 1000000000) n", "53200", "100000 advisory locks")
 	conn.Expect("select count(*) from pg_locks where locktype = 'advisory'", "0")
+}
+
+func TestTheOldestOfManyOpenCursorsGoesToDisk(t *testing.T) {
+	conn := start(t).Connect(t, "gateway")
+	const rows = "100000"
+	conn.Exec("create sequence q; begin; declare c0 no scroll cursor for select nextval('q') from generate_series(1, " + rows + "); fetch c0")
+	conn.Exec(series(30, "declare c%d no scroll cursor for select generate_series(1, 9); fetch c%[1]d", ";"))
+	conn.Expect("select currval('q') < "+rows, "t")
+	conn.Exec("declare c31 cursor for select generate_series(1, 9); fetch c31")
+	conn.Exec("select 1")
+	conn.Expect("select currval('q')", rows)
+	conn.Expect("fetch 2 c0", "2\n3")
 }
 
 func TestALongMessageEndsOnlyItsSession(t *testing.T) {

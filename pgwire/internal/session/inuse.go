@@ -9,8 +9,12 @@ import (
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// maxStreams is how many of a session's portals may each hold a connection to one source.
-const maxStreams = 4
+const (
+	// maxStreams is how many of a session's portals may each hold a connection to one source.
+	maxStreams = 4
+	// maxUnderWay is how many may have started and not ended. Each may hold an instance of the local engine, with its memory.
+	maxUnderWay = 32
+)
 
 // sources returns the catalogs of the SQL sources that a query reads.
 func (a analyzed) sources() (catalogs []string) {
@@ -23,14 +27,19 @@ func (a analyzed) sources() (catalogs []string) {
 }
 
 // streams returns the other portals that are not done with a source, newest first.
-func (s *Session) streams(source string, asking *env) (streams []*portal) {
+func (s *Session) streams(source string, asking *env) []*portal {
+	return s.unfinished(asking, func(p *portal) bool { return slices.Contains(p.sources(), source) })
+}
+
+// unfinished returns the other portals that match and have rows to compute, newest first.
+func (s *Session) unfinished(asking *env, match func(*portal) bool) (portals []*portal) {
 	for _, p := range s.portals {
-		if p.env != nil && p.env != asking && p.state == waiting && p.isQuery && slices.Contains(p.sources(), source) {
-			streams = append(streams, p)
+		if p.env != nil && p.env != asking && p.state == waiting && p.isQuery && match(p) {
+			portals = append(portals, p)
 		}
 	}
-	slices.SortFunc(streams, func(a, b *portal) int { return b.opened.Compare(a.opened) })
-	return streams
+	slices.SortFunc(portals, func(a, b *portal) int { return b.opened.Compare(a.opened) })
+	return portals
 }
 
 // spool frees the sources of some portals, by keeping the rest of their rows.
@@ -46,7 +55,7 @@ func (s *Session) spool(portals []*portal) error {
 	return nil
 }
 
-// makeRoom keeps a session with many open cursors from taking all of a source's connections.
+// makeRoom keeps a session with many open cursors from taking all of a source's connections, or all memory.
 func (s *Session) makeRoom(starting *portal) error {
 	if len(s.portals) < maxStreams {
 		return nil
@@ -57,7 +66,11 @@ func (s *Session) makeRoom(starting *portal) error {
 			return err
 		}
 	}
-	return nil
+	if !starting.isQuery {
+		return nil
+	}
+	underWay := s.unfinished(starting.env, func(p *portal) bool { return p.launched })
+	return s.spool(underWay[min(len(underWay), maxUnderWay-1):])
 }
 
 // refuseIfInUse refuses DDL that would pull a table from under one of the session's own portals.
