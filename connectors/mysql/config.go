@@ -55,6 +55,7 @@ func configure(name string, options catalog.Options) (s settings, _ driver.Conne
 	config.User, config.Passwd = cmp.Or(options["user"], config.User, "root"), cmp.Or(options["password"], config.Passwd)
 	// PostgreSQL counts the rows that an UPDATE finds. The driver would log to the process's own output.
 	config.ClientFoundRows, config.Logger = true, &mysql.NopLogger{}
+	config.DialFunc = dialSocket
 	s.database, s.connectTimeout = config.DBName, config.Timeout
 	config.DBName = "" // every name that we send is qualified, and the database may not exist yet
 	if err := config.Apply(mysql.TinyInt1IsBool(false)); err != nil {

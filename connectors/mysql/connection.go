@@ -37,6 +37,7 @@ type driverConn interface {
 type connection struct {
 	driverConn
 	source *source
+	socket *socket
 	// id is the server's, once it is known.
 	id uint64
 	// pooled is nil for a connection that serves one purpose and is then closed.
@@ -46,11 +47,22 @@ type connection struct {
 func (s *source) dial(ctx context.Context) (*connection, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.connectTimeout)
 	defer cancel()
-	conn, err := s.connector.Connect(ctx)
+	c, err := s.open(ctx)
 	if err != nil {
 		return nil, sqlsource.Unreachable(s.name, err)
 	}
-	return &connection{driverConn: conn.(driverConn), source: s}, nil
+	return c, nil
+}
+
+// open returns the driver's own error.
+func (s *source) open(ctx context.Context) (*connection, error) {
+	c := &connection{source: s, socket: &socket{}}
+	conn, err := s.connector.Connect(context.WithValue(ctx, socketKey{}, c.socket))
+	if err != nil {
+		return nil, err
+	}
+	c.driverConn = conn.(driverConn)
+	return c, nil
 }
 
 // connect returns a connection that is set up.
@@ -68,15 +80,17 @@ func (s *source) connect(ctx context.Context) (*connection, error) {
 	return c, nil
 }
 
-func (c *connection) conn() sqldb.Conn { return sqldb.Conn{Engine: c.source, Link: c} }
+func (c *connection) conn() sqldb.Conn {
+	return sqldb.Conn{Engine: engine{c.source, &c.socket.line}, Link: c}
+}
 
 // setUp pins what the planner's SQL relies on, whatever the server's own settings are.
 func (c *connection) setUp(ctx context.Context) error {
-	facts, err := c.conn().ReadAll(ctx, "SELECT VERSION(), CONNECTION_ID()")
+	facts, err := c.conn().ReadAll(ctx, "SELECT VERSION(), CONNECTION_ID(), CONCAT(CONNECTION_ID(), "+serverSQL+")")
 	if err != nil {
 		return err
 	}
-	if len(facts) != 1 || len(facts[0]) != 2 {
+	if len(facts) != 1 || len(facts[0]) != 3 {
 		return sqlsource.Unreachable(c.source.name, errors.New("the server does not describe itself as MySQL does"))
 	}
 	var major, minor, patch int
@@ -97,6 +111,7 @@ func (c *connection) setUp(ctx context.Context) error {
 		max_sort_length = %d, sort_buffer_size = CAST(GREATEST(@@sort_buffer_size, 2097152) AS UNSIGNED), net_write_timeout = 86400%s`,
 		kind.Collation(), 4*dialect.MySQLSortedLength+8, further))
 	c.id, _ = strconv.ParseUint(facts[0][1], 10, 64)
+	c.watch(facts[0][2])
 	if known := c.source.server.Load(); known == nil || known.MySQLServer != kind {
 		c.source.server.Store(&server{kind, dialect.MySQL(kind)})
 	}

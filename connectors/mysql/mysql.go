@@ -6,10 +6,12 @@ import (
 	"context"
 	"database/sql/driver"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackc/puddle/v2"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/dialect"
@@ -21,7 +23,7 @@ func Type() catalog.Type {
 		Name: "mysql",
 		Options: []catalog.OptionSpec{
 			{Key: "url", Required: true}, {Key: "user"}, {Key: "password", Secret: true},
-			{Key: sqlsource.PoolSizeOption}, {Key: sqlsource.TTLOption}, {Key: zeroDatesOption}, {Key: tinyint1Option},
+			{Key: sqlsource.PoolSizeOption}, {Key: sqlsource.TTLOption}, {Key: stall.Option}, {Key: zeroDatesOption}, {Key: tinyint1Option},
 		},
 		New: func() catalog.Plugin { return &source{} },
 	}
@@ -34,6 +36,7 @@ type source struct {
 	name      string
 	connector driver.Connector
 	pool      *puddle.Pool[*connection]
+	watchdog  *stall.Watchdog
 	// server is set by every new connection, and so before any table is known.
 	server atomic.Pointer[server]
 }
@@ -48,6 +51,11 @@ func (s *source) Initialize(name string, options catalog.Options) (err error) {
 	if s.settings, s.connector, err = configure(name, options); err != nil {
 		return err
 	}
+	seconds, err := sqlsource.IntOption(name, options, stall.Option, stall.DefaultSeconds, 0)
+	if err != nil {
+		return err
+	}
+	s.watchdog = stall.NewWatchdog(time.Duration(seconds)*time.Second, s.probe)
 	if s.Metadata, err = sqlsource.NewMetadata(name, options, s); err != nil {
 		return err
 	}
@@ -72,6 +80,13 @@ func (s *source) Begin(ctx context.Context, options catalog.SnapshotOptions) (ca
 }
 
 func (s *source) Ping(ctx context.Context) error {
+	if pool := s.pool.Stat(); pool.AcquiredResources() >= pool.MaxResources() { // a source that is busy is not down
+		c, err := s.dial(ctx)
+		if err != nil {
+			return err
+		}
+		return c.Close()
+	}
 	return s.inspect(ctx, func(i inspector) error {
 		_, err := i.readAll(ctx, "SELECT 1")
 		return err
@@ -83,6 +98,7 @@ func (s *source) Close() error {
 		return nil
 	}
 	err := s.Metadata.Close()
+	s.watchdog.Close()
 	s.pool.Close()
 	return err
 }

@@ -31,7 +31,8 @@ SET default_transaction_read_only = on; SET join_collapse_limit = 12; SET from_c
 SELECT pg_catalog.set_config('search_path',
   pg_catalog.rtrim(pg_catalog.concat('pg_catalog, ', pg_catalog.current_setting('search_path')), ', '), false);
 SELECT current_setting('server_version_num'), current_setting('server_encoding') = 'UTF8',
-  datcollate IN ('C', 'POSIX') AND datctype IN ('C', 'POSIX') AND coalesce(to_json(d) ->> 'datlocprovider', 'c') = 'c'
+  datcollate IN ('C', 'POSIX') AND datctype IN ('C', 'POSIX') AND coalesce(to_json(d) ->> 'datlocprovider', 'c') = 'c',
+  pg_backend_pid() || ` + serverSQL + `
 FROM pg_catalog.pg_database d WHERE datname = current_database()`
 
 func (s *source) setUpConnection(ctx context.Context, conn *pgx.Conn) error {
@@ -41,7 +42,7 @@ func (s *source) setUpConnection(ctx context.Context, conn *pgx.Conn) error {
 	if err != nil {
 		return err
 	}
-	if len(results) == 0 || len(results[len(results)-1].Rows) != 1 || len(results[len(results)-1].Rows[0]) != 3 {
+	if len(results) == 0 || len(results[len(results)-1].Rows) != 1 || len(results[len(results)-1].Rows[0]) != 4 {
 		return errors.New("the server does not describe its database as PostgreSQL does")
 	}
 	facts := results[len(results)-1].Rows[0]
@@ -49,6 +50,7 @@ func (s *source) setUpConnection(ctx context.Context, conn *pgx.Conn) error {
 	s.dialect.Store(dialect.Postgres(dialect.PostgresServer{
 		Version: version, UTF8: string(facts[1]) == "t", CollationC: string(facts[2]) == "t",
 	}))
+	s.watch(conn, string(facts[3]))
 	return nil
 }
 

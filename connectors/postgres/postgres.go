@@ -4,10 +4,13 @@ package postgres
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/types"
@@ -19,7 +22,7 @@ func Type() catalog.Type {
 		Name: "postgres",
 		Options: []catalog.OptionSpec{
 			{Key: "url", Required: true}, {Key: "user"}, {Key: "password", Secret: true},
-			{Key: sqlsource.PoolSizeOption}, {Key: sqlsource.TTLOption},
+			{Key: sqlsource.PoolSizeOption}, {Key: sqlsource.TTLOption}, {Key: stall.Option},
 		},
 		New: func() catalog.Plugin { return &source{} },
 	}
@@ -31,6 +34,7 @@ type source struct {
 	name     string
 	pool     *pgxpool.Pool
 	poolSize int32
+	watchdog *stall.Watchdog
 	// takers counts who holds or awaits a connection.
 	takers atomic.Int32
 	// dialect is set by every new connection, and so before any table is known.
@@ -42,7 +46,13 @@ func (s *source) Initialize(name string, options catalog.Options) error {
 	if err != nil {
 		return err
 	}
-	s.name, config.AfterConnect = name, s.setUpConnection
+	seconds, err := sqlsource.IntOption(name, options, stall.Option, stall.DefaultSeconds, 0)
+	if err != nil {
+		return err
+	}
+	s.name, s.watchdog = name, stall.NewWatchdog(time.Duration(seconds)*time.Second, s.probe)
+	config.BeforeConnect, config.AfterConnect = addLine, s.setUpConnection
+	config.BeforeClose = func(conn *pgx.Conn) { s.watchdog.Forget(lineOf(conn)) }
 	if s.Metadata, err = sqlsource.NewMetadata(name, options, s); err != nil {
 		return err
 	}
@@ -64,6 +74,12 @@ func (s *source) Begin(ctx context.Context, options catalog.SnapshotOptions) (ca
 }
 
 func (s *source) Ping(ctx context.Context) error {
+	if s.takers.Load() >= s.poolSize { // a source that is busy is not down
+		if _, err := s.probe(ctx); err != nil {
+			return sqlsource.Unreachable(s.name, err)
+		}
+		return nil
+	}
 	_, err := s.readNames(ctx, "SELECT 'ping'")
 	return err
 }
@@ -73,6 +89,7 @@ func (s *source) Close() error {
 		return nil
 	}
 	err := s.Metadata.Close()
+	s.watchdog.Close()
 	s.pool.Close()
 	return err
 }

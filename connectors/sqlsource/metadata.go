@@ -108,8 +108,8 @@ func (m *Metadata) Tables(ctx context.Context, namespace string) ([]string, erro
 func (m *Metadata) Table(ctx context.Context, namespace, name string) (plan.Table, error) {
 	key := plan.TableName{Catalog: m.catalogName, Namespace: namespace, Table: name}
 	t, shared, err := m.find(ctx, key)
-	if t == nil && shared && err == nil {
-		// The shared read may have begun just before the table was created.
+	if t == nil && shared && (err == nil || sqlerr.From(err).Code.Class() == sqlerr.ConnectionFailure.Class()) {
+		// The shared read may have begun just before the table was created, or before the source came back.
 		t, _, err = m.find(ctx, key)
 	}
 	if t == nil {

@@ -6,8 +6,10 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -15,12 +17,12 @@ import (
 func Options() []catalog.OptionSpec {
 	return []catalog.OptionSpec{
 		{Key: "url", Required: true}, {Key: "endpoint_url"}, {Key: "region"}, {Key: "access_key_id"},
-		{Key: "secret_access_key", Secret: true}, {Key: "session_token", Secret: true}, {Key: "credentials"}, {Key: "cache_mb"},
+		{Key: "secret_access_key", Secret: true}, {Key: "session_token", Secret: true}, {Key: "credentials"}, {Key: "cache_mb"}, {Key: stall.Option},
 	}
 }
 
 // Disk returns the root of the local file system.
-func Disk() Path { return Path{&store{disk{}, "file://", "/"}, "/"} }
+func Disk() Path { return Path{&store{backend: disk{}, origin: "file://", root: "/"}, "/"} }
 
 // Open returns the root that a catalog's options name. It contacts nothing.
 func Open(catalogName string, options catalog.Options) (Path, error) {
@@ -32,7 +34,7 @@ func Open(catalogName string, options catalog.Options) (Path, error) {
 	root = path.Clean(root)
 	bucket, inS3 := strings.CutPrefix(origin, "s3://")
 	if origin == "file://" || origin == "" && path.IsAbs(root) {
-		return Path{&store{disk{}, "file://", root}, root}, nil
+		return Path{&store{disk{}, "file://", root, catalogName}, root}, nil
 	} else if !inS3 || bucket == "" || strings.ContainsAny(bucket, "@:") {
 		return invalid("url", "it must be file:///folder or s3://bucket/folder")
 	}
@@ -52,11 +54,15 @@ func Open(catalogName string, options catalog.Options) (Path, error) {
 	if err != nil {
 		return invalid("cache_mb", "it must be a number of megabytes")
 	}
-	backend, err := newS3(bucket, options, int64(megabytes)<<20)
+	seconds, err := strconv.ParseUint(cmp.Or(options[stall.Option], strconv.Itoa(stall.DefaultSeconds)), 10, 20)
+	if err != nil {
+		return invalid(stall.Option, "it must be a number of seconds")
+	}
+	backend, err := newS3(bucket, options, int64(megabytes)<<20, time.Duration(seconds)*time.Second)
 	if err != nil {
 		return invalid("credentials", err.Error())
 	}
-	return Path{&store{backend, origin, root}, root}, nil
+	return Path{&store{backend, origin, root, catalogName}, root}, nil
 }
 
 // InvalidOption returns the error for an option of a catalog.

@@ -26,6 +26,7 @@ type store struct {
 	backend
 	// origin is "file://" or "s3://bucket".
 	origin, root string
+	catalog      string
 }
 
 // backend is a kind of storage. Names are those of Path.
@@ -239,7 +240,7 @@ func (p Path) failure(ctx context.Context, verb string, err error) error {
 	case errors.Is(err, fs.ErrPermission):
 		code = sqlerr.InsufficientPrivilege
 	case errors.Is(err, errUnreachable):
-		code = sqlerr.ConnectionFailure
+		return sqlerr.New(sqlerr.ConnectionFailure, `could not %s %s of catalog "%s": %w`, verb, p, p.store.catalog, err)
 	}
 	return sqlerr.New(code, "could not %s %s: %w", verb, p, err)
 }

@@ -24,6 +24,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/stall"
 )
 
 var errUnreachable = errors.New("the server cannot be reached")
@@ -35,13 +36,13 @@ type bucket struct {
 	cache  *cache
 }
 
-func newS3(name string, options catalog.Options, cacheBytes int64) (*bucket, error) {
+func newS3(name string, options catalog.Options, cacheBytes int64, patience time.Duration) (*bucket, error) {
 	o := s3.Options{
 		// Not every S3-compatible server knows the newer checksums.
 		RequestChecksumCalculation: aws.RequestChecksumCalculationWhenRequired,
 		ResponseChecksumValidation: aws.ResponseChecksumValidationWhenRequired,
 		HTTPClient: awshttp.NewBuildableClient().WithDialerOptions(func(d *net.Dialer) { d.Timeout = 5 * time.Second }).
-			WithTransportOptions(func(t *http.Transport) { t.ResponseHeaderTimeout = time.Minute }),
+			WithTransportOptions(func(t *http.Transport) { t.DialContext = stall.Impatient(t.DialContext, patience) }),
 	}
 	var err error
 	if o.Credentials, o.Region, err = Credentials(options); err != nil {
@@ -78,6 +79,8 @@ func translate(err error) error {
 	if !answered {
 		if cause, ok := errors.AsType[net.Error](err); ok {
 			return fmt.Errorf("%w: %v", errUnreachable, cause)
+		} else if errors.Is(err, io.ErrUnexpectedEOF) {
+			return fmt.Errorf("%w: %v", errUnreachable, io.ErrUnexpectedEOF)
 		}
 		return err
 	}
@@ -100,6 +103,9 @@ func (b *bucket) download(ctx context.Context, name string, to io.Writer) error 
 	}
 	defer object.Body.Close()
 	_, err = io.Copy(to, object.Body)
+	if _, local := errors.AsType[*fs.PathError](err); err != nil && !local {
+		return fmt.Errorf("%w: %v", errUnreachable, err)
+	}
 	return err
 }
 
