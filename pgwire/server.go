@@ -25,6 +25,9 @@ import (
 // acceptPause follows a failed accept, such as for want of file descriptors.
 const acceptPause = 100 * time.Millisecond
 
+// ErrHangup is the error of a statement whose client has gone.
+var ErrHangup error = session.ErrHangup
+
 // Config is what a Server is built from.
 type Config struct {
 	Planner    *planner.Planner

@@ -1,6 +1,7 @@
 package operations_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"syscall"
@@ -132,18 +133,23 @@ func testAbandoned(t *testing.T, d database) {
 	} {
 		for _, query := range []string{"table src.asleep", "select * from src.asleep full join one using (n)"} {
 			client := g.Connect(t, "gateway")
-			running := background(client, query)
+			client.PgConn.Exec(context.Background(), query) // unread, since pgx would answer a failed read with a cancel
 			harness.Eventually(t, "the source works", func() bool { return d.sleepers() == "1" })
 			started := time.Now()
 			harness.Must(t, abandon(client))
 			harness.Eventually(t, "the source stops", func() bool { return d.sleepers() == "0" })
 			t.Logf("a %s stopped %q at the source within %v", how, query, time.Since(started).Round(time.Millisecond))
-			if <-running == nil {
-				t.Errorf("%s succeeded after a %s", query, how)
-			}
 		}
 	}
-	await(t, conn, "select count(*) from gateway.queries where state = 'running'", "1")
+	client := g.Connect(t, "gateway")
+	if !client.ExecParams(context.Background(), "select * from src.big a, src.big b", nil, nil, nil, nil).NextRow() {
+		t.Fatal("there is no first row")
+	}
+	harness.Must(t, client.Conn().Close())
+	await(t, conn, "select sqlstate, count(*) from gateway.queries where state <> 'finished' group by 1 order by 1", "08006|3\n57014|2\nNULL|1")
+	if log := g.Log(); strings.Contains(log, "statement failed") {
+		t.Error("what a client does by itself is logged as a fault")
+	}
 }
 
 func testRestarted(t *testing.T, d database) {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pgweir/pgweir/extensions"
+	"github.com/pgweir/pgweir/pgwire"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -41,8 +42,11 @@ func (o logOptions) open(to io.Writer) *slog.Logger {
 }
 
 // failureLevel tells the failures that concern an operator from those that are the client's own business.
-func failureLevel(code sqlerr.Code) slog.Level {
-	switch code.Class() {
+func failureLevel(err error) slog.Level {
+	if errors.Is(err, pgwire.ErrHangup) {
+		return slog.LevelDebug
+	}
+	switch sqlerr.From(err).Code.Class() {
 	case "XX":
 		return slog.LevelError
 	case "08", "53", "58": // connections, resources, and the system
@@ -68,6 +72,6 @@ func logStatements(log *slog.Logger) extensions.Listener {
 			return
 		}
 		failure := sqlerr.From(e.Err)
-		log.Log(ctx, failureLevel(failure.Code), "statement failed", append(attributes, "sqlstate", failure.Code, "error", failure.Message)...)
+		log.Log(ctx, failureLevel(e.Err), "statement failed", append(attributes, "sqlstate", failure.Code, "error", failure.Message)...)
 	}
 }

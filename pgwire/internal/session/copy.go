@@ -82,7 +82,7 @@ func (r *copyReader) receive() ([]byte, error) {
 		return nil, nil
 	}
 	// The session cannot go on: what the client sends next could not be told from the data.
-	fatal := errHangup
+	fatal := ErrHangup
 	if errors.Is(err, protocol.ErrInterrupted) {
 		fatal = ErrShutdown
 	} else if message != nil {

@@ -11,11 +11,13 @@ import (
 // ErrShutdown is what a client is told when the server stops, or another session ends its own.
 var ErrShutdown = sqlerr.New(sqlerr.AdminShutdown, "terminating connection due to administrator command")
 
+// ErrHangup ends the statement and the session of a client that has gone.
+var ErrHangup = sqlerr.New(sqlerr.ConnectionFailure, "connection to client lost")
+
 var (
 	errCanceled    = sqlerr.New(sqlerr.QueryCanceled, "canceling statement due to user request")
 	errTimeout     = sqlerr.New(sqlerr.QueryCanceled, "canceling statement due to statement timeout")
 	errLockTimeout = sqlerr.New(sqlerr.LockNotAvailable, "canceling statement due to lock timeout")
-	errHangup      = sqlerr.New(sqlerr.ConnectionFailure, "connection to client lost")
 )
 
 // cancel stops the running statement, if there is one. Any goroutine may call it.
@@ -33,6 +35,8 @@ func (s *Session) interruptibly(ctx context.Context, cancel context.CancelCauseF
 	err := s.guard(work)
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
+	} else if err != nil && s.conn.Err() != nil {
+		return ErrHangup
 	}
 	return err
 }
@@ -53,7 +57,7 @@ func (s *Session) attach(ctx context.Context, cancel context.CancelCauseFunc) (d
 	if !s.deadline.IsZero() {
 		timer = time.AfterFunc(time.Until(s.deadline), func() { cancel(errTimeout) })
 	}
-	s.conn.WatchForHangup(func() { s.end(errHangup) })
+	s.conn.WatchForHangup(func() { s.end(ErrHangup) })
 	return func() {
 		if s.conn.StopWatching(); timer != nil {
 			timer.Stop()
