@@ -20,13 +20,18 @@ GOLANGCI_LINT ?= $(LINT_PREFIX)/bin/golangci-lint
 SOURCES := go.mod go.sum $(shell find catalog cmd connectors extensions pgwire planner sql store \
 	-name testdata -prune -o ! -name '*_test.go' ! -name '.*' -print)
 
-.PHONY: build dist test lint demo soak fuzz bench clean
+.PHONY: build dist test lint demo soak soak-clients fuzz bench clean
 
 build: bin/gateway
 
 # Without DWARF the link takes half the time. Stack traces and profiles need none.
 bin/gateway: $(SOURCES)
 	go build -ldflags=-w -o $@ ./cmd/gateway
+	@touch $@
+
+# test/soak builds this for itself.
+bin/gateway-race: $(SOURCES)
+	go build -race -ldflags=-w -o $@ ./cmd/gateway
 	@touch $@
 
 # Go's test cache cannot see that the suites under test/ depend on the binary.
@@ -61,8 +66,13 @@ demo: build
 # Tests that have a long form run it when PGWEIR_SOAK is set.
 # PGWEIR_SEED and PGWEIR_QUERIES choose the generated queries, of which there are then 100,000.
 soak: build
-	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 2h ./...
+	$(MAKE) soak-clients
+	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 2h -skip '^TestSoak$$' ./...
 	$(MAKE) fuzz
+
+# 200 clients for ten minutes, or for PGWEIR_SOAK_TIME. It runs alone, and prints the figures of docs/operations.md.
+soak-clients: build
+	PGWEIR_SOAK=1 PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 0 -v ./test/soak
 
 # Runs each fuzz target in turn. Go keeps a failing input under the package's testdata, where make test finds it.
 FUZZTIME ?= 2m

@@ -93,6 +93,18 @@ func Binary(tb testing.TB) string {
 	return path
 }
 
+// RaceBinary returns the path of a gateway with the race detector: $PGWEIR_RACE_GATEWAY, or else bin/gateway-race once it is up to date.
+func RaceBinary(tb testing.TB) string {
+	tb.Helper()
+	if path := os.Getenv("PGWEIR_RACE_GATEWAY"); path != "" {
+		return path
+	}
+	root, err := Root()
+	Must(tb, err)
+	Must(tb, run(exec.Command("make", "-C", root, "bin/gateway-race")))
+	return filepath.Join(root, "bin", "gateway-race")
+}
+
 // Command returns a command that ignores the PG variables of the developer's environment.
 func Command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(program, args...)

@@ -1,8 +1,11 @@
 package harness
 
 import (
+	"context"
 	"io"
+	"net"
 	"net/http"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -18,8 +21,23 @@ func (g *Gateway) Get(tb testing.TB, path string) (int, string) {
 	if logged == nil {
 		tb.Fatal("the gateway's log names no HTTP address")
 	}
-	client := http.Client{Timeout: patience, Transport: &http.Transport{DisableKeepAlives: true}}
-	response, err := client.Get("http://" + logged[1] + path)
+	return get(tb, "tcp", logged[1], path)
+}
+
+// Profile returns one of Go's profiles, such as goroutine?debug=1, by the gateway's control socket.
+func (g *Gateway) Profile(tb testing.TB, name string) string {
+	tb.Helper()
+	_, profile := get(tb, "unix", filepath.Join(g.DataDir, "control", "socket"), "/debug/pprof/"+name)
+	return profile
+}
+
+func get(tb testing.TB, network, address, path string) (int, string) {
+	tb.Helper()
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, network, address)
+	}
+	client := http.Client{Timeout: patience, Transport: &http.Transport{DisableKeepAlives: true, DialContext: dial}}
+	response, err := client.Get("http://gateway" + path)
 	Must(tb, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
