@@ -37,7 +37,7 @@ func TestStatementDepth(t *testing.T) {
 	const seven = " from (values (7), (-1)) t (n)"
 	conn.Expect("select n"+seven+" where n in ("+series(50_000, "%d", ", ")+")", "7")
 	conn.Expect("select count(*) from (values "+series(50_000, "(%d)", ", ")+") t", "50000")
-	conn.Expect("select n"+seven+" where "+series(5000, "n = %d", " or "), "7")
+	conn.Expect("select n"+seven+" where "+series(7000, "n = %d", " or "), "7")
 	conn.Expect("select n"+seven+" where "+series(5000, "n <> %d", " and "), "-1")
 	conn.Expect("select max(case "+series(500, "when n = %[1]d then -%[1]d", " ")+" end)"+seven, "-7")
 	conn.Expect("select "+series(500, "%d", " + "), "125250")

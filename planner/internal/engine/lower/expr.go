@@ -26,6 +26,9 @@ func (l *lowerer) expr(e plan.Expr) plan.Expr {
 // maxNativeDepth bounds what DuckDB is given: its planning time grows with the cube of an expression's depth.
 const maxNativeDepth = 32
 
+// maxNativeTerms does so for AND and OR, whose planning time grows with the square of their terms.
+const maxNativeTerms = 6000
+
 func deeperThan(depth int, e plan.Expr) bool {
 	return depth == 0 || slices.ContainsFunc(e.Operands(), func(operand plan.Expr) bool { return deeperThan(depth-1, operand) })
 }
@@ -49,7 +52,7 @@ func (l *lowerer) natively(e plan.Expr) plan.Expr {
 		return e.WithOperands(l.exprs(e.Operands()))
 	case *plan.Logic:
 		// DuckDB computes every operand, where PostgreSQL stops at the first that decides.
-		if !slices.ContainsFunc(typed.Args[1:], optimizer.NeedsGuard) {
+		if len(typed.Args) <= maxNativeTerms && !slices.ContainsFunc(typed.Args[1:], optimizer.NeedsGuard) {
 			return l.logic(typed)
 		}
 	case *plan.Case:
