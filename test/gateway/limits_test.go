@@ -88,8 +88,7 @@ func TestHugeValues(t *testing.T) {
 		"array[a" + strings.Repeat(", a", 2000) + "] from array_fill(random(), array[100000]) a",
 	}
 	if harness.Soak() { // each takes some gigabytes first
-		refused = append(refused, "array_fill(1e131071, array[100000])", "('[' || repeat('1e131071,', 20000) || '1]')::jsonb",
-			"jsonb_pretty(('[' || repeat('1e131071,', 20000) || '1]')::jsonb)")
+		refused = append(refused, "array_fill(1e-16383, array[100000])", "('[' || repeat('1e-16383,', 100000) || '1]')::jsonb")
 	}
 	for _, value := range refused {
 		conn.ExpectError("select "+value, "54000")
