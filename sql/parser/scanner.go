@@ -197,8 +197,19 @@ func commentLength(text string) int {
 // numberLength takes in the letters that follow the digits: they are a radix, an exponent or an error.
 func numberLength(text string) int {
 	digit := func(c byte) bool { return isDigit(c) || c == '_' }
+	// A digit beyond the radix starts the next number: 0b12 is 0b1 and 2.
+	if len(text) > 3 && text[0] == '0' && (text[1]|0x20 == 'b' || text[1]|0x20 == 'o') {
+		highest := byte('7')
+		if text[1]|0x20 == 'b' {
+			highest = '1'
+		}
+		if end := span(text, 2, func(c byte) bool { return isDigit(c) && c <= highest || c == '_' }); end > 2 && end < len(text) && isDigit(text[end]) {
+			return end
+		}
+	}
 	end := span(text, 0, digit)
-	if strings.HasPrefix(text[end:], ".") && !strings.HasPrefix(text[end:], "..") {
+	// pg_query leaves two dots alone only after plain digits.
+	if strings.HasPrefix(text[end:], ".") && (!strings.HasPrefix(text[end:], "..") || strings.Contains(text[:end], "_")) {
 		end = span(text, end+1, digit)
 	}
 	if rest := text[end:]; len(rest) > 2 && rest[0]|0x20 == 'e' && (rest[1] == '+' || rest[1] == '-') {
