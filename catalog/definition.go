@@ -78,8 +78,11 @@ func (m *Manager) typeOf(d Definition) (Type, error) {
 	for _, spec := range kind.Options {
 		known = append(known, spec.Key)
 	}
-	known = append(known, readOnlyOption)
+	known = append(known, readOnlyOption, twinOption)
 	if _, err := d.readOnly(); err != nil {
+		return kind, err
+	}
+	if err := d.checkTwin(); err != nil {
 		return kind, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Options)) {

@@ -49,7 +49,7 @@ func (m *Manager) masked(d Definition) (Definition, []string) {
 	options := make(Options, len(d.Options))
 	for key, value := range d.Options {
 		masked, hidden := Mask, []string{value}
-		if slices.ContainsFunc(m.types[d.Type].Options, func(s OptionSpec) bool { return s.Key == key && !s.Secret }) {
+		if key == twinOption || slices.ContainsFunc(m.types[d.Type].Options, func(s OptionSpec) bool { return s.Key == key && !s.Secret }) {
 			masked, hidden = maskValue(value)
 		}
 		options[key] = masked

@@ -29,6 +29,8 @@ type execution struct {
 	trace     *ruleTrace
 	// dry says that the statement is only planned, and so may run no command.
 	dry bool
+	// local keeps it from a cluster, whatever the session has chosen.
+	local bool
 }
 
 // Execute starts a statement. binary has the format of each column, and nil means text.
@@ -85,6 +87,11 @@ func (p *Planner) execute(ctx context.Context, s Session, stmt *Statement, args 
 // query gives c a query's rows. c must be closed even if that fails.
 func (x execution) query(c *cursor, root plan.Node, binary []bool) error {
 	err := x.start(c, root, x.pushdown(), binary)
+	if c.run != nil && c.run.Offloaded() && x.bringHome(err) {
+		c.Close()
+		x.local = true
+		err = x.start(c, root, true, binary)
+	}
 	// A source has limits of its own, such as SQLite's 64 tables in a join. Plain scans are within them.
 	if x.pushdown() && (sqlerr.Is(err, sqlerr.StatementTooComplex) || sqlerr.Is(err, sqlerr.TooManyColumns)) {
 		c.Close()
@@ -158,7 +165,7 @@ func (x execution) plan(root plan.Node, pushdown bool) (*federate.Plan, error) {
 		return nil, err
 	}
 	return federate.Split(interpret.Carve(root, x.scope), federate.Options{
-		Scope: x.scope, Functions: x.config.Functions, Samples: x.samples, Pushdown: pushdown,
+		Scope: x.scope, Functions: x.config.Functions, Samples: x.samples, Pushdown: pushdown, Offload: x.offload(),
 		MaxKeys: x.number("gateway.max_shipped_keys"), Connections: min(x.number("gateway.scan_connections"), runtime.GOMAXPROCS(0)),
 	})
 }

@@ -98,7 +98,7 @@ func (x execution) planGeneric() (g *generic) {
 // startGeneric gives c the rows of a reused statement, and reports whether it has a generic form that did so.
 func (x execution) startGeneric(c *cursor, binary []bool) (bool, error) {
 	stmt := x.statement
-	if !stmt.reused || !x.pushdown() {
+	if !stmt.reused || !x.pushdown() || x.namesCluster() {
 		return false, nil
 	}
 	if stmt.generic == nil || stmt.generic.remote != nil && stmt.generic.dialect != stmt.generic.remote.Source.Dialect() {

@@ -127,6 +127,17 @@ func (t *Table) AsOf(ctx context.Context, when plan.AsOf) (plan.Table, error) {
 	return past, past.describe()
 }
 
+// Pin implements catalog.PinnedTable.
+func (t *Table) Pin() (catalog.Pin, string) {
+	switch {
+	case t.present == nil && t.snapshot != t.committed:
+		return catalog.Pin{}, "it has uncommitted writes"
+	case t.present != nil && t.snapshot.Metadata.SchemaString != t.present.Metadata.SchemaString:
+		return catalog.Pin{}, "its columns have changed since that version"
+	}
+	return catalog.Pin{Version: t.snapshot.Version, Newest: t.present == nil}, ""
+}
+
 func (t *Table) snapshotAt(ctx context.Context, when plan.AsOf) (*deltalog.Snapshot, error) {
 	if err := t.requireCommitted(); err != nil {
 		return nil, err

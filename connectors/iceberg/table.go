@@ -136,3 +136,17 @@ func (t *Table) AsOf(_ context.Context, when plan.AsOf) (plan.Table, error) {
 	}
 	return (&Table{name: t.name, committed: t.committed}).showing(snapshot), nil
 }
+
+// Pin implements catalog.PinnedTable. A snapshot that is asked for by its id comes with the schema of its time.
+func (t *Table) Pin() (catalog.Pin, string) {
+	switch source, schema := t.snapshot.Source, t.snapshot.Schema.Source.ID; {
+	case t.committed == nil || t.seen != nil && t.seen.name == nameOf(t.name):
+		return catalog.Pin{}, "it has uncommitted writes"
+	case source == nil:
+		return catalog.Pin{}, "it has no snapshot"
+	case source.SchemaID == nil || *source.SchemaID != schema || schema != t.committed.CurrentSchema().ID:
+		return catalog.Pin{}, "its columns have changed since its snapshot"
+	default:
+		return catalog.Pin{Version: source.SnapshotID}, ""
+	}
+}

@@ -11,7 +11,11 @@ import (
 )
 
 func (w *writer) aggregateCall(e *plan.AggregateCall) value {
-	name, args := w.spelling(e.Func), w.exprs(e.Args)
+	name, argument, _ := strings.Cut(w.spelling(e.Func), " ")
+	args := w.exprs(e.Args)
+	if w.distributed && e.Over != nil {
+		w.needPlainWindow(e)
+	}
 	if e.Func.Role != function.Sum { // a sum need only be fetched
 		w.needType(e.T)
 	}
@@ -24,6 +28,9 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 				collation = args[i].collation
 			}
 		}
+	}
+	if argument != "" {
+		args[0].sql = apply(argument, args[0].sql)
 	}
 	filter := e.Filter
 	if filter != nil && !w.has(aggregateTail) && e.Func.Role >= function.Count && e.Func.Role <= function.Max { // these skip NULLs
@@ -38,6 +45,9 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 	if len(e.Order) > 0 || filter != nil {
 		w.need(aggregateTail)
 	}
+	if name == function.Quotient {
+		return w.average(e, list, digits)
+	}
 	sql := name + "(" + list + ")"
 	if e.Func.Kind == function.OrderedSet || e.Func.Kind == function.Hypothetical {
 		order := make([]string, len(e.Order))
@@ -51,10 +61,21 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 	if filter != nil {
 		sql += " FILTER (WHERE " + w.expr(filter).sql + ")"
 	}
-	if e.Over != nil {
-		sql += " OVER (" + w.window(e.Over) + ")"
+	return value{sql: sql + w.over(e), collation: typeCollation(e.T, collation), digits: digits}
+}
+
+// average divides the sum of a written list of arguments by its count.
+func (w *writer) average(e *plan.AggregateCall, list string, each digits) value {
+	over := w.over(e)
+	return w.quotient(value{sql: "sum(" + list + ")" + over, digits: each},
+		value{sql: "count(" + list + ")" + over, digits: digits{known: true, whole: bigintDigits}})
+}
+
+func (w *writer) over(e *plan.AggregateCall) string {
+	if e.Over == nil {
+		return ""
 	}
-	return value{sql: sql, collation: typeCollation(e.T, collation), digits: digits}
+	return " OVER (" + w.window(e.Over) + ")"
 }
 
 // aggregateOrder writes the ORDER BY of an aggregate. Under DISTINCT it copies the written arguments,
@@ -90,7 +111,10 @@ func (w *writer) window(spec *plan.WindowSpec) string {
 		}
 		parts = append(parts, w.sortKey(key))
 	}
-	parts = append(parts, string(spec.Mode), "BETWEEN", w.frameBound(spec.Start), "AND", w.frameBound(spec.End))
+	frame := string(spec.Mode) + " BETWEEN " + w.frameBound(spec.Start) + " AND " + w.frameBound(spec.End)
+	if !w.distributed || frame != "RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW" { // Trino's lag and lead take none
+		parts = append(parts, frame)
+	}
 	if spec.Exclude != "" {
 		parts = append(parts, "EXCLUDE", string(spec.Exclude))
 	}

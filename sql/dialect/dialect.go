@@ -48,6 +48,10 @@ type Dialect struct {
 	unpadded bool
 	// eagerLogic says that AND and OR may compute all their terms, and unsignedZero that the constant -0 is 0.
 	eagerLogic, unsignedZero bool
+	// distributed says that the engine has the limits that distributed.go describes.
+	distributed bool
+	// outgoing has templates for the columns of a result, by their type.
+	outgoing map[types.OID]string
 	// longestRepeat, if set, is the longest argument that a spelling may repeat, since nested calls double in size.
 	longestRepeat int
 	// private starts the names of the functions or variables that a definition cannot use, since they belong to a connection.

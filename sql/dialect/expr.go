@@ -163,11 +163,27 @@ func (w *writer) spelling(f *function.Function) string {
 	return spelling
 }
 
+// callSpelling prefers a spelling for the field that a call names.
+func (w *writer) callSpelling(e *plan.Call) string {
+	if len(e.Args) > 0 {
+		if constant, fixed := e.Args[0].(*plan.Const); fixed {
+			if field, ok := constant.Value.(string); ok && e.Func.Spellings[function.FieldKey(w.name, field)] != "" {
+				return e.Func.Spellings[function.FieldKey(w.name, field)]
+			}
+		}
+	}
+	return w.spelling(e.Func)
+}
+
 func (w *writer) call(e *plan.Call) value {
 	if e.Func.Role == function.NextValue && w.catalog != "" && w.tables == nil {
 		return value{sql: definer{w}.nextValue(e)}
 	}
-	template, args := w.spelling(e.Func), w.exprs(e.Args)
+	template, args := w.callSpelling(e), w.exprs(e.Args)
+	if template == function.Quotient {
+		args[0].digits, args[1].digits = digitsIn(e.Args[0], args[0]), digitsIn(e.Args[1], args[1])
+		return w.quotient(args[0], args[1])
+	}
 	if e.T.OID != types.Bool {
 		w.needType(e.T)
 	}
@@ -268,7 +284,7 @@ func (w *writer) quantified(e *plan.Quantified) value {
 
 func (w *writer) inList(left string, e *plan.Quantified, spell func(*plan.Const) string) string {
 	list, ok := e.InList()
-	if !ok {
+	if !ok || w.distributed && (len(list) > longestList || !w.groups(e.Left.Type()) || !w.groups(e.Array.Type().Elem())) {
 		w.need(arrays)
 	}
 	return "(" + left + word(e.All, " NOT") + " IN (" + listOf(list, func(item types.Datum) string {

@@ -92,7 +92,7 @@ func (s MySQLServer) columnType(t types.Type, keyed bool) string {
 	name := mysqlTypes[t.OID]
 	length, bounded := t.Length()
 	switch precision, scale, ok := t.Digits(); {
-	case ok && (scale < 0 || scale > precision || !mysqlDecimals.hold(digits{true, precision - scale, scale})):
+	case ok && (scale < 0 || scale > precision || !mysqlDecimals.hold(digits{known: true, whole: precision - scale, scale: scale})):
 		return ""
 	case ok:
 		name = fmt.Sprintf("DECIMAL(%d,%d)", precision, scale)

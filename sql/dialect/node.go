@@ -31,6 +31,7 @@ func (w *writer) node(n plan.Node) *block {
 	case *plan.Window:
 		w.need(windows)
 		b := w.open(w.node(n.Input))
+		w.keepOrder(n.Input, b)
 		w.define(n.Outputs)
 		b.columns, b.computed = n.Columns(), true
 		return b
@@ -42,8 +43,7 @@ func (w *writer) node(n plan.Node) *block {
 	case *plan.Limit:
 		return w.limit(n)
 	case *plan.SetOp:
-		w.need(setOperations)
-		return w.source("("+w.combine(string(n.Kind), n.All, n.Inputs)+")", n.Cols)
+		return w.setOperation(n)
 	case *plan.With:
 		def := w.withQuery(n)
 		b := w.node(n.Body)
@@ -59,6 +59,7 @@ func (w *writer) node(n plan.Node) *block {
 		if w.cteNames[n.ID] == "" {
 			w.refuse("it reads a WITH query that runs locally")
 		}
+		w.mergeInputs(n.Cols, w.cteColumns[n.ID])
 		return w.source(w.cteNames[n.ID], n.Cols)
 	case *plan.Expand:
 		w.refuse("set-returning functions run locally")
@@ -67,7 +68,26 @@ func (w *writer) node(n plan.Node) *block {
 	return nil
 }
 
+func (w *writer) setOperation(n *plan.SetOp) *block {
+	w.need(setOperations)
+	sql := w.combine(string(n.Kind), n.All, n.Inputs)
+	var inputs [][]plan.Column
+	for _, input := range n.Inputs {
+		inputs = append(inputs, input.Columns())
+	}
+	for _, c := range n.Cols {
+		if n.Kind != plan.Union || !n.All {
+			w.needWhole(w.groups, "group", c.Ref())
+		}
+	}
+	w.mergeInputs(n.Cols, inputs...)
+	return w.source("("+sql+")", n.Cols)
+}
+
 func (w *writer) withQuery(n *plan.With) string {
+	if w.distributed {
+		return w.inlinedWith(n)
+	}
 	w.need(ctes)
 	w.cteNames[n.ID] = w.alias("w")
 	return w.cteNames[n.ID] + " AS MATERIALIZED (" + w.detached(n.Def) + ")"
@@ -84,6 +104,10 @@ func (w *writer) table(n *plan.Scan, qualifier string) string {
 	for i, c := range n.Cols {
 		w.values[c.ID] = w.tableColumn(qualifier, n.Table, n.Ordinals[i])
 	}
+	if located, ok := n.Table.(Located); ok {
+		w.located = append(w.located, located)
+		return located.Location()
+	}
 	return word(n.Only && w.inherits, "ONLY ") + w.quote(name.Namespace) + "." + w.quote(name.Table)
 }
 
@@ -97,6 +121,7 @@ func (w *writer) valuesList(n *plan.Values) *block {
 			} else {
 				w.values[c.ID] = w.expr(plan.Null(c.Type))
 			}
+			w.needPadding(c.Type)
 		}
 		if len(n.Rows) == 0 {
 			b.where = []string{w.truth(false)}
@@ -104,6 +129,7 @@ func (w *writer) valuesList(n *plan.Values) *block {
 		return b
 	}
 	rows, names := make([]string, len(n.Rows)), []string{"c1"}
+	written := make([][]value, len(n.Rows))
 	for i, row := range n.Rows {
 		if len(row) == 0 {
 			row = []plan.Expr{plan.Int(1)}
@@ -114,8 +140,9 @@ func (w *writer) valuesList(n *plan.Values) *block {
 				cells[j].sql = "(" + cell.sql + ` COLLATE "default")`
 			}
 		}
-		rows[i] = "(" + joinValues(cells) + ")"
+		rows[i], written[i] = "("+joinValues(cells)+")", cells
 	}
+	w.merge(n.Cols, n.Rows, written)
 	for len(names) < len(n.Cols) {
 		names = append(names, fmt.Sprint("c", len(names)+1))
 	}
@@ -132,13 +159,18 @@ func (w *writer) define(outputs []plan.Output) {
 			values[i] = w.column(ref)
 		} else {
 			values[i] = w.expr(o.Expr)
-			if t := o.Expr.Type(); w.unpadded && t.OID == types.Bpchar && t.Mod == types.NoMod {
-				w.refuse("a %s source does not keep the padding of a value of type character", w.name)
-			}
+			w.needPadding(o.Expr.Type())
 		}
 	}
 	for i, o := range outputs {
 		w.values[o.ID] = values[i]
+	}
+}
+
+// needPadding refuses a computed value whose trailing spaces nothing could bring back.
+func (w *writer) needPadding(t types.Type) {
+	if w.unpadded && t.OID == types.Bpchar && t.Mod == types.NoMod {
+		w.refuse("a %s source does not keep the padding of a value of type character", w.name)
 	}
 }
 
@@ -169,7 +201,8 @@ func (w *writer) join(n *plan.Join) *block {
 	w.need(joins)
 	side := func(input plan.Node, closed bool) *block {
 		b := w.node(input)
-		if closed || n.Kind == plan.FullJoin && len(b.where) > 0 {
+		// The WHERE clause of a left join's right side would go into ON, where a distributed engine takes no subquery.
+		if closed || len(b.where) > 0 && (n.Kind == plan.FullJoin || w.distributed && n.Kind == plan.LeftJoin && input == n.Right) {
 			return w.wrap(b)
 		}
 		return w.open(b)
@@ -196,9 +229,9 @@ func (w *writer) join(n *plan.Join) *block {
 	if n.Kind == plan.FullJoin {
 		w.need(fullJoins)
 	}
-	on := w.conjuncts(n.Cond)
+	on, where := w.joinCondition(n)
 	if n.Kind == plan.InnerJoin {
-		left.where = append(left.where, right.where...)
+		left.where = slices.Concat(left.where, right.where, where)
 	} else {
 		on = append(right.where, on...)
 	}
@@ -272,6 +305,7 @@ func (w *writer) limit(n *plan.Limit) *block {
 	if b.limit != "" {
 		b = w.wrap(b)
 	}
+	w.keepOrder(n.Input, b)
 	var clauses []string
 	for i, e := range n.Exprs() {
 		keyword := []string{"LIMIT ", "OFFSET "}[i]
@@ -281,13 +315,16 @@ func (w *writer) limit(n *plan.Limit) *block {
 			w.need(openLimits)
 			clauses = append(clauses, keyword+w.expr(e).sql)
 		case constant.Value != nil:
-			if count, _ := constant.Value.(int64); count < 0 {
+			if count, _ := constant.Value.(int64); count < 0 || w.distributed && count >= 1<<30 {
 				w.need(openLimits)
 			}
 			clauses = append(clauses, fmt.Sprint(keyword, constant.Value))
 		case e == n.Count:
 			w.need(openLimits)
 		}
+	}
+	if w.distributed { // which has the standard's order
+		slices.Reverse(clauses)
 	}
 	b.limit = strings.Join(clauses, " ")
 	return b

@@ -17,6 +17,8 @@ type Query struct {
 	Columns []types.Type
 	// Origins has, for each of the Columns that is just a table's, its name as table.column.
 	Origins []string
+	// Located are the tables of that kind which the query reads.
+	Located []Located
 }
 
 // Param is one parameter.

@@ -11,6 +11,9 @@ func (w *writer) subquery(e *plan.Subquery) value {
 	if !w.has(plainSubqueries) || !isPlain(e) {
 		w.need(subqueries)
 	}
+	if w.distributed {
+		w.needJoinable(e)
+	}
 	wraps := w.wraps
 	v := w.subqueryOfKind(e)
 	if w.wraps > wraps && !w.has(deepReferences) && len(plan.Outer(e.Plan)) > 0 {
@@ -22,7 +25,8 @@ func (w *writer) subquery(e *plan.Subquery) value {
 func (w *writer) subqueryOfKind(e *plan.Subquery) value {
 	switch e.Kind {
 	case plan.ScalarSubquery:
-		return value{sql: "(" + w.detached(e.Plan) + ")", digits: w.values[e.Plan.Columns()[0].ID].digits}
+		sql := w.detached(e.Plan)
+		return value{sql: "(" + sql + ")", digits: w.values[e.Plan.Columns()[0].ID].digits}
 	case plan.ExistsSubquery:
 		return value{sql: "(EXISTS (" + w.render(w.node(e.Plan)) + "))"}
 	}

@@ -22,9 +22,13 @@ func (d *Dialect) Write(n plan.Node) (q Query, err error) {
 		if b.groupBy == "" {
 			w.fetch(b.columns)
 		}
-		q.SQL = w.render(b)
+		w.keepOrder(n, b)
+		w.leave(b.columns)
+		if q.SQL = w.render(b); w.distributed && len(q.SQL) > longestStatement {
+			w.refuse("the statement would be too long for a %s source", w.name)
+		}
 	}
-	q.Params = w.params
+	q.Params, q.Located = w.params, w.located
 	for _, c := range n.Columns() {
 		q.Columns, q.Origins = append(q.Columns, c.Type), append(q.Origins, w.values[c.ID].origin)
 	}
@@ -45,7 +49,7 @@ func recoverRefusal(err *error) {
 }
 
 func (d *Dialect) newWriter() *writer {
-	return &writer{Dialect: d, values: map[plan.ColumnID]value{}, cteNames: map[plan.CTEID]string{}}
+	return &writer{Dialect: d, values: map[plan.ColumnID]value{}, cteNames: map[plan.CTEID]string{}, cteColumns: map[plan.CTEID][]plan.Column{}}
 }
 
 // writer writes one statement. A refusal unwinds as a panic.
@@ -54,7 +58,10 @@ type writer struct {
 	// values says how each column is spelled in the block where it now stands.
 	values   map[plan.ColumnID]value
 	cteNames map[plan.CTEID]string
-	params   []Param
+	// cteColumns has the columns of each WITH query whose digits its readers need.
+	cteColumns map[plan.CTEID][]plan.Column
+	params     []Param
+	located    []Located
 	// defining is set for DDL, which takes no parameters.
 	defining bool
 	// catalog is the one that the statement changes, if any.

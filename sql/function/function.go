@@ -82,11 +82,18 @@ const (
 	SQLite   = "sqlite"
 	MySQL    = "mysql"
 	DuckDB   = "duckdb"
+	Trino    = "trino"
 	// Stored follows a dialect's name in the key of a spelling that is only for definitions, such as defaults.
 	Stored = " definitions"
 	// PostgresStored spells a function that a PostgreSQL source is sent only in a definition, such as a default.
 	PostgresStored = Postgres + Stored
 )
+
+// Quotient is the spelling of a division or an average of numerics, in a dialect that can round it as PostgreSQL does.
+const Quotient = "$q"
+
+// FieldKey is the key of a spelling that holds only where the first argument is a constant field or unit, such as 'year'.
+func FieldKey(dialect, field string) string { return dialect + " field " + strings.ToLower(field) }
 
 // Function is one overload. It does not change once it is in a Registry.
 type Function struct {
@@ -133,7 +140,7 @@ type Function struct {
 	// Spellings maps a dialect to a template that gives exactly PostgreSQL's result there.
 	// $1, $2… stand for the arguments, $* for all of them and $t for the result type. $s1 is an argument as text, and $p2
 	// a constant pattern of LIKE, where the dialect can spell those. An aggregate or window function is spelled by its
-	// name alone. A dialect without an entry is never sent the function.
+	// name, which a space and a template of its first argument may follow. A dialect without an entry is never sent the function.
 	Spellings map[string]string
 }
 

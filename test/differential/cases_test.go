@@ -31,7 +31,7 @@ func TestCases(t *testing.T) {
 					resets = append(resets, "RESET "+strings.Fields(line)[1])
 					setEverywhere(line, reference, gateways)
 				default:
-					if difference := runCase(t, line, reference, gateways); difference != "" {
+					if difference := runCase(t, line, reference, taking(t, line, gateways)); difference != "" {
 						t.Errorf("%s:%d: %s", file, i+1, difference)
 					}
 				}

@@ -38,6 +38,8 @@ var placements = []placement{
 	{"csv", 1, csvFiles},
 	{"mysql", 2, mysqlTables},
 	{"sqlite", 2, sqliteTables},
+	{"trino", 1, trinoTwins},
+	{"trino memory", 1, trinoMemory},
 }
 
 func oneSource(t *testing.T, g *harness.Gateway) *harness.Conn {
@@ -144,6 +146,8 @@ func openReference(t *testing.T) side {
 func openPlacements(t *testing.T) (sides []side) {
 	for _, p := range placements {
 		if only := os.Getenv("PGWEIR_PLACEMENT"); only != "" && only != p.name {
+			continue
+		} else if only == "" && p.name == "trino memory" && !harness.Soak() {
 			continue
 		}
 		g := harness.StartGateway(t, harness.GatewayOptions{})

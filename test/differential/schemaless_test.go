@@ -13,7 +13,7 @@ import (
 
 // lacksKeys reports whether a placement's tables have no primary keys.
 func (p placement) lacksKeys() bool {
-	return lakeOptions[p.name] != "" || p.name == "kafka" || p.name == "csv" || sourceLimits[p.name] != nil
+	return lakeOptions[p.name] != "" || p.name == "kafka" || p.name == "csv" || sourceLimits[p.name] != nil || p.onCluster()
 }
 
 // kafkaTopics copies the tables to topics of JSON records.

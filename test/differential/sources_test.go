@@ -22,6 +22,10 @@ var sourceLimits = map[string]map[string]string{
 		`real`: "abs($1) < 3e38", `double precision`: finiteFloat, `numeric\(\d\d?,\d\d?\)`: "$1 <> 'NaN' AND scale($1) <> 5",
 		`date|timestamp(\(0\))? without time zone`: ordinaryYear, `timestamp with time zone`: "$1 BETWEEN '1970-01-02' AND '2038-01-01'",
 	},
+	"trino": {
+		`smallint|integer|bigint|boolean|text|character( varying)?\(\d+\)|bytea|uuid|real|double precision`: anyValue,
+		`numeric\((\d|[12]\d|3[0-8]),\d\d?\)`: "$1 <> 'NaN' AND scale($1) <> 5", `date|timestamp(\(0\))? with(out)? time zone`: ordinaryYear,
+	},
 	"sqlite": {
 		`smallint|integer|bigint|boolean|text|character varying\(\d+\)|bytea`: anyValue,
 		`double precision`: "$1 <> 'NaN' AND $1::text <> '-0'", `numeric\((\d|1[0-5]),\d\)`: "$1 <> 'NaN'",

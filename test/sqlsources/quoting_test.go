@@ -3,30 +3,16 @@ package sqlsources_test
 import (
 	"cmp"
 	"fmt"
-	"math/rand/v2"
-	"strings"
 	"testing"
 
-	"github.com/pgweir/pgweir/sql/parser"
+	"github.com/pgweir/pgweir/test/internal/awkward"
 	"github.com/pgweir/pgweir/test/internal/harness"
 )
 
-// fragments mean something to one SQL or another, to a driver, or to the templates of the SQL writer.
-var fragments = []string{
-	"'", "''", `"`, "`", `\`, `\\`, `\'`, `\0`, "--", "-- ", "#", "/*", "*/", "/*!", ";", "?", "$1", "$$", "%", "_", "%s", "*", "[", "]", "(", ")",
-	",", ".", " ", "\n", "\x1a", "a", "A", "é", "日", "' OR '1'='1", "t1", "c1", "true",
-}
-
-func awkward(random *rand.Rand) (text string) {
-	for range 1 + random.IntN(4) {
-		text += fragments[random.IntN(len(fragments))]
-	}
-	return text
-}
-
+// Trino has its turn in its own suite, which has a cluster running.
 func TestTextStaysText(t *testing.T) {
 	for kind := range emptySources {
-		t.Run(kind, func(t *testing.T) { checkAwkwardText(t, mountEmpty(t, kind).Connect(t, "src"), 1, 6) })
+		t.Run(kind, func(t *testing.T) { awkward.Check(t, mountEmpty(t, kind).Connect(t, "src"), "src", 1, 6) })
 	}
 }
 
@@ -43,55 +29,7 @@ func TestTextStaysTextInEverySQLMode(t *testing.T) {
 			name := fmt.Sprint("mode", i)
 			admin.Exec("SET GLOBAL sql_mode = '" + mode + "'")
 			g.Mount(t, name, "mysql", emptySources["mysql"](t))
-			checkAwkwardText(t, g.Connect(t, name), uint64(2+i), 3)
+			awkward.Check(t, g.Connect(t, name), name, uint64(2+i), 3)
 		})
-	}
-}
-
-// checkAwkwardText runs the same statements on a table of the source and on a temporary twin, with such text in every place.
-func checkAwkwardText(t *testing.T, conn *harness.Conn, seed uint64, rounds int) {
-	if harness.Soak() {
-		rounds *= 50
-	}
-	random, shipped := rand.New(rand.NewPCG(seed, 0)), 0
-	// MySQL takes no name that ends with a space.
-	name := func(end string) string { return `"` + strings.ReplaceAll(awkward(random), `"`, `""`) + end + `"` }
-	text := func() string { return parser.QuoteString(awkward(random)) }
-	for round := range rounds {
-		table, one, two := name(fmt.Sprint(round)), text(), text()
-		places := []string{"{key}", name("k"), "{value}", name("v"), "{one}", one, "{two}", two, "{other}", text(), "{default}", text()}
-		rows := "(1, {one}, {two}), (2, {two}, ''), (3, {one} || ' ', NULL)"
-		for id := 4; id < 12; id++ {
-			rows += fmt.Sprintf(", (%d, %s, %s)", id, text(), text())
-		}
-		conn.Exec("CREATE TEMP TABLE keys AS SELECT " + one + "::text AS k UNION SELECT " + two)
-		for _, statement := range []string{
-			"CREATE TABLE {t} (id int PRIMARY KEY, {key} varchar(100), {value} varchar(200) DEFAULT {default})",
-			"CREATE INDEX ON {t} ({key})",
-			"INSERT INTO {t} VALUES " + rows,
-			"INSERT INTO {t} (id, {key}) SELECT n, 'filler' || n FROM generate_series(100, 300) n",
-			"SELECT * FROM {t} WHERE id <= 100 ORDER BY id",
-			"SELECT id FROM {t} WHERE {key} = {one} OR {key} IN ({two}, {other}) ORDER BY id",
-			"SELECT id, {key} || {other} FROM {t} WHERE {key} <> {one} AND {value} >= {two} ORDER BY {key}, id LIMIT 5",
-			"SELECT id FROM {t} WHERE {key} LIKE {one} || 'x%' OR {key} LIKE replace({two}, '\\', '\\\\') || '%' ORDER BY id LIMIT 20",
-			"SELECT id FROM {t} JOIN pg_temp.keys ON k = {key} ORDER BY id",
-			"UPDATE {t} SET {value} = {value} || {other} WHERE {key} = {one}",
-			"UPDATE {t} SET {value} = reverse({key}) WHERE reverse({key}) = reverse({two})",
-			"DELETE FROM {t} USING pg_temp.keys WHERE {value} = k",
-			"SELECT * FROM {t} WHERE id <= 100 ORDER BY id",
-		} {
-			on := func(table string) string {
-				return strings.NewReplacer(append(places, "{t}", table)...).Replace(statement)
-			}
-			conn.Expect(on(table), conn.Exec(on("pg_temp.twin")))
-			if strings.Contains(statement, "JOIN") && strings.Contains(conn.Exec("EXPLAIN ANALYZE "+on(table)), " sent") {
-				shipped++
-			}
-		}
-		conn.Exec("DROP TABLE pg_temp.twin, pg_temp.keys")
-		conn.Exec("DROP TABLE " + table)
-	}
-	if shipped < rounds {
-		t.Errorf("keys were shipped in only %d of %d rounds", shipped, rounds)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/mysql"
 	"github.com/pgweir/pgweir/connectors/postgres"
 	"github.com/pgweir/pgweir/connectors/sqlite"
+	"github.com/pgweir/pgweir/connectors/trino"
 	"github.com/pgweir/pgweir/connectors/warehouse"
 	"github.com/pgweir/pgweir/pgwire"
 	"github.com/pgweir/pgweir/planner"
@@ -60,7 +61,7 @@ func (p *program) assemble(ctx context.Context, o *options, c *config, use func(
 	if err := state.UseKey(os.Getenv(secretKeyVariable), o.secretKeyFile); err != nil {
 		return err
 	}
-	kinds, functions := []catalog.Type{postgres.Type(), mysql.Type(), sqlite.Type(), iceberg.Type(), hive.Type(), kafka.Type(), files.Type()}, builtin.Registry()
+	kinds, functions := []catalog.Type{postgres.Type(), mysql.Type(), sqlite.Type(), trino.Type(), iceberg.Type(), hive.Type(), kafka.Type(), files.Type()}, builtin.Registry()
 	system.Register(functions)
 	hooks, err := p.install(chosen, o, c, kinds, functions)
 	if err != nil {

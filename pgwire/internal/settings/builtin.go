@@ -39,6 +39,8 @@ func builtins() map[string][]Definition {
 			{"gateway.pushdown", "Lets sources compute what they can compute exactly.", "on", boolean, 0},
 			{"gateway.max_shipped_keys", "The most join keys to send into one source query.", "250000", integer(0, maxInt), 0},
 			{"gateway.scan_connections", "The most connections over which one large table of a source is read.", "4", integer(1, 64), 0},
+			{"gateway.engine", "Where joins across catalogs run: local, auto or the name of a Trino catalog.", "local", text(engineName), 0},
+			{"gateway.offload_size", "The estimated input from which the engine auto uses a cluster.", "10GB", integer(0, maxInt, kilobytes...), 0},
 			{CurrentCatalog, "The current catalog, which USE changes.", "", constant(anyText), kept},
 		},
 		"Reporting and Logging / What to Log": {
@@ -110,6 +112,16 @@ func builtins() map[string][]Definition {
 		},
 		"Without Effect": inert(),
 	}
+}
+
+// engineName takes any name, since a catalog may come and go while the setting stays.
+func engineName(c change) (string, error) {
+	if word := strings.ToLower(c.value); word == "local" || word == "auto" {
+		return word, nil
+	} else if word == "" {
+		return "", c.invalid()
+	}
+	return c.value, nil
 }
 
 // severity takes the debugging levels and the given ones. As in PostgreSQL, it lists neither debug nor a missing info.

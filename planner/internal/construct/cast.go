@@ -18,7 +18,7 @@ func ViaText(from, to types.Type) *function.Function {
 	if TextIsFixed(from) && TextIsFixed(to) {
 		f := cast("through text", from, to, function.Immutable, eval)
 		if to.OID == types.Text || to.OID == types.Varchar {
-			f.Spellings[function.MySQL], f.Spellings[function.SQLite] = "$s1", "$s1"
+			f.Spellings[function.MySQL], f.Spellings[function.SQLite], f.Spellings[function.Trino] = "$s1", "$s1", "$s1"
 		}
 		return f
 	}
@@ -60,7 +60,9 @@ func Constrain(e plan.Expr, t types.Type) plan.Expr {
 	eval := func(_ *function.Call, args []types.Datum) (types.Datum, error) { return t.Constrain(args[0], true) }
 	f := cast("modifier", e.Type(), t, function.Immutable, eval)
 	if t.Mod == types.NoMod {
-		f.Role, f.Spellings[function.MySQL], f.Spellings[function.SQLite] = function.Widen, "$1", "$1"
+		f.Role, f.Spellings[function.MySQL], f.Spellings[function.SQLite], f.Spellings[function.Trino] = function.Widen, "$1", "$1", "$1"
+	} else if t.OID == types.Numeric {
+		f.Spellings[function.Trino] = castSpelling
 	}
 	return &plan.Call{Func: f, Args: []plan.Expr{e}, T: t}
 }

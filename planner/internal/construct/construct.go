@@ -86,7 +86,9 @@ func Same(equal *plan.Call) plan.Expr {
 		Volatility: equal.Func.Volatility, IgnoresCollation: true,
 	}
 	same := call(f, "($1 IS NOT DISTINCT FROM $2)", equal.T, equal.Args...)
-	return whereEqual(equal, same, map[string]string{function.MySQL: "($1 <=> $2)", function.SQLite: "($1 IS $2)"})
+	return whereEqual(equal, same, map[string]string{
+		function.MySQL: "($1 <=> $2)", function.SQLite: "($1 IS $2)", function.Trino: "($1 IS NOT DISTINCT FROM $2)",
+	})
 }
 
 // whereEqual gives a call its spellings in those of the dialects that can compare its operands.
@@ -112,7 +114,10 @@ func NullIf(equal *plan.Call) plan.Expr {
 	}
 	f := function.Function{Name: "NULLIF", Args: equal.Func.Args, Eval: eval, Volatility: equal.Func.Volatility}
 	const spelling = "NULLIF($1, $2)"
-	return whereEqual(equal, call(f, spelling, equal.Args[0].Type(), equal.Args...), map[string]string{function.MySQL: spelling, function.SQLite: spelling})
+	return whereEqual(equal, call(f, spelling, equal.Args[0].Type(), equal.Args...), map[string]string{
+		function.MySQL: spelling, function.SQLite: spelling,
+		function.Trino: "IF(" + equal.Func.Spellings[function.Trino] + ", NULL, $1)", // its own takes NaN for unequal to NaN
+	})
 }
 
 // Extreme is GREATEST or LEAST of arguments of type t.

@@ -86,6 +86,9 @@ func (r *Run) Suspend() {
 	}
 }
 
+// Offloaded reports whether a cluster reads twins for the run.
+func (r *Run) Offloaded() bool { return r.plan.Offloaded }
+
 // StageRows returns the number of rows of a stage that has run.
 func (r *Run) StageRows(id federate.StageID) int64 { return r.stages[id].rows }
 

@@ -31,6 +31,9 @@ func Lines(federated *federate.Plan, run *execute.Run, format *types.Format, ver
 	p := &printer{plan: federated, run: run, format: format, verbose: verbose, names: map[plan.ColumnID]string{}, totals: map[string]execute.Fetch{}}
 	p.learnNames(federated.Root)
 	p.node(federated.Root, "", "")
+	if federated.Engine != "" {
+		p.lines = append(p.lines, "Engine: "+federated.Engine)
+	}
 	for _, note := range federated.Notes {
 		p.lines = append(p.lines, "Local because: "+note)
 	}

@@ -16,6 +16,11 @@ func (p *planner) placeAggregate(n *plan.Aggregate) plan.Node {
 			return &plan.Project{Input: remote, Outputs: results}
 		}
 	}
+	if branches, sums := p.splitScales(parts); len(branches.Outputs) > len(parts.Outputs) {
+		if remote, _ := p.offer(branches); remote != nil {
+			return &plan.Project{Input: &plan.Project{Input: remote, Outputs: sums}, Outputs: results}
+		}
+	}
 	placed := plan.MapInputs(n, p.place)
 	if early := p.aggregateEarly(parts.WithChildren(placed.Children()).(*plan.Aggregate)); early != nil {
 		return &plan.Project{Input: early, Outputs: results}

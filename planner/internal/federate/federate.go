@@ -27,6 +27,7 @@ type Options struct {
 	MaxKeys int
 	// Connections is the most over which one table is read.
 	Connections int
+	Offload     Offload
 }
 
 // Plan is a statement ready to run. Its leaves are Remotes, and scans of tables that run no SQL.
@@ -35,6 +36,9 @@ type Plan struct {
 	// Notes say why parts stayed local.
 	Notes     []string
 	Estimator *estimate.Estimator
+	// Engine says which was chosen and why, unless that is the local one by the setting. Offloaded says that twins are read.
+	Engine    string
+	Offloaded bool
 }
 
 type planner struct {
@@ -43,11 +47,19 @@ type planner struct {
 	names     *plan.Namer
 	notes     []string
 	lastStage StageID
+	engine    string
+	offloaded bool
 }
 
-// Split plans an optimized query. It fails only if the statement is cancelled.
+// Split plans an optimized query. It fails only if the statement is cancelled, or a cluster that it needs cannot be asked.
 func Split(root plan.Node, options Options) (*Plan, error) {
 	p := &planner{Options: options, Estimator: estimate.New(options.Scope, options.Samples, root), names: plan.NamerAfter(root)}
+	root, err := p.offload(root)
+	if err != nil {
+		return nil, err
+	} else if p.offloaded { // the estimator has noted the WITH queries as they were
+		p.Estimator = estimate.New(options.Scope, options.Samples, root)
+	}
 	root = p.place(root)
 	if _, whole := root.(*Remote); !whole && !p.cancelled() {
 		if options.Pushdown {
@@ -55,7 +67,7 @@ func Split(root plan.Node, options Options) (*Plan, error) {
 		}
 		root = p.stageShared(p.shareRepeats(p.markSplits(optimizer.Prune(root))))
 	}
-	return &Plan{Root: root, Notes: p.notes, Estimator: p.Estimator}, context.Cause(p.Scope.Context)
+	return &Plan{Root: root, Notes: p.notes, Estimator: p.Estimator, Engine: p.engine, Offloaded: p.offloaded}, context.Cause(p.Scope.Context)
 }
 
 // Whole returns the Remote that runs all of a plan, or nil if no source does.

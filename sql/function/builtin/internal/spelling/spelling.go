@@ -24,13 +24,15 @@ type source struct {
 	exact  map[string]string
 	// stored are only for definitions.
 	stored map[string]string
+	// byField has, for a constant first argument, the spellings that hold for it alone.
+	byField map[string]map[string]string
 }
 
 var integers = []types.OID{types.Int2, types.Int4, types.Int8}
 
 // Register adds the spellings to the functions.
 func Register(t define.Table) {
-	for _, s := range []source{mysql(), sqlite()} {
+	for _, s := range []source{mysql(), sqlite(), trino()} {
 		s.spellComparisons(t)
 		s.spellIntegers(t)
 		for signatures, template := range s.exact {
@@ -38,6 +40,11 @@ func Register(t define.Table) {
 		}
 		for signatures, template := range s.stored {
 			t.Defined(signatures).Spell(s.dialect+function.Stored, template)
+		}
+		for field, spellings := range s.byField {
+			for signatures, template := range spellings {
+				t.Defined(signatures).Spell(function.FieldKey(s.dialect, field), template)
+			}
 		}
 	}
 }
