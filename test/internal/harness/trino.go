@@ -64,8 +64,9 @@ func LaunchTrino(options TrinoOptions) (*Trino, error) {
 		"discovery.uri=http://" + c.Address, "node.environment=test", "node.bind-ip=127.0.0.1", "node.internal-address=127.0.0.1",
 		"plugin.dir=" + c.dir + "/plugin", "catalog.management=dynamic", "http-server.log.enabled=false",
 		"internal-communication.shared-secret=" + rand.Text(), "task.concurrency=2",
-		// A lost worker would be waited for during minutes.
-		"query.remote-task.max-error-duration=15s",
+	}
+	if options.Separate { // a lost worker would be waited for during minutes
+		c.shared = append(c.shared, "query.remote-task.max-error-duration=30s")
 	}
 	own := []string{"coordinator=true", "catalog.store=memory", "web-ui.enabled=false", fmt.Sprint("node-scheduler.include-coordinator=", !options.Separate)}
 	plugins := append([]string{"postgresql"}, options.Plugins...)
