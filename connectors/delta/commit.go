@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )

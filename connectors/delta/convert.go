@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )

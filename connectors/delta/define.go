@@ -7,7 +7,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
 	"github.com/pgweir/pgweir/connectors/internal/held"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -48,7 +48,7 @@ func (v *view) createSchema(ctx context.Context, work catalog.Work, s *ddl.Creat
 	if names, err := v.Namespaces(ctx); err != nil {
 		return err
 	} else if slices.Contains(names, name) {
-		return opentable.Skip(work, s.IfNotExists, sqlerr.New(sqlerr.DuplicateSchema, "schema %q already exists", name))
+		return sqlerr.Skip(work, s.IfNotExists, sqlerr.New(sqlerr.DuplicateSchema, "schema %q already exists", name))
 	}
 	if isTable, err := deltalog.Exists(ctx, folder); err != nil {
 		return err
@@ -97,7 +97,7 @@ func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop, name pl
 	table, err := v.find(ctx, name)
 	switch {
 	case table == nil:
-		return opentable.Skip(work, s.IfExists, sqlerr.New(sqlerr.UndefinedTable, "table %q does not exist", name.Table))
+		return sqlerr.Skip(work, s.IfExists, sqlerr.New(sqlerr.UndefinedTable, "table %q does not exist", name.Table))
 	case s.Kind != ddl.Table:
 		return sqlerr.New(sqlerr.WrongObjectType, "%q is a table", name.Table).WithHint("Use DROP TABLE to remove a table.")
 	case err != nil && !sqlerr.Is(err, sqlerr.DataCorrupted) && !sqlerr.Is(err, sqlerr.FeatureNotSupported):
@@ -111,7 +111,7 @@ func (v *view) dropSchema(ctx context.Context, work catalog.Work, s *ddl.Drop, n
 	if names, err := v.Namespaces(ctx); err != nil {
 		return err
 	} else if !slices.Contains(names, name) {
-		return opentable.Skip(work, s.IfExists, sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist", name))
+		return sqlerr.Skip(work, s.IfExists, sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist", name))
 	} else if name == publicSchema {
 		return sqlerr.Unsupported("dropping the schema public of a Delta catalog")
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 )
@@ -83,4 +83,4 @@ func (l *Lake) writersOf(root storage.Path) *writers {
 }
 
 // Caller is the session that runs a command.
-type Caller = opentable.Caller
+type Caller = lake.Caller

@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 )
 
 // History returns the commits that the log still has, newest first. A negative limit is none.
-func (t *Table) History(ctx context.Context, limit int64) (commits []opentable.Commit, _ error) {
+func (t *Table) History(ctx context.Context, limit int64) (commits []lake.Commit, _ error) {
 	if t.committed == nil {
 		return nil, nil
 	}
@@ -22,7 +23,7 @@ func (t *Table) History(ctx context.Context, limit int64) (commits []opentable.C
 		if int64(len(commits)) == limit {
 			break
 		}
-		c := opentable.Commit{Version: version}
+		c := lake.Commit{Version: version}
 		if c.Info, err = t.log.Info(ctx, version); err != nil {
 			return nil, err
 		}
@@ -41,9 +42,9 @@ func (t *Table) Describe(_ context.Context, r *catalog.Relation) error {
 }
 
 // Detail describes the table.
-func (t *Table) Detail(ctx context.Context) (*opentable.Detail, error) {
+func (t *Table) Detail(ctx context.Context) (*lake.Detail, error) {
 	m, p := t.snapshot.Metadata.Copy(), t.snapshot.Protocol
-	d := &opentable.Detail{
+	d := &lake.Detail{
 		Format: TypeName, ID: m.ID, Name: m.Name, Description: m.Description, PartitionColumns: m.PartitionColumns, Properties: m.Configuration,
 		ClusteringColumns: t.snapshot.ClusteringColumns(t.fields), Files: int64(len(t.snapshot.Files)), Bytes: sizeOf(t.snapshot.Files),
 		ReaderVersion: p.MinReaderVersion, WriterVersion: p.MinWriterVersion, Features: p.Features(),

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 )
 
 // partition is the values of a file's partition columns, as the log spells them.

@@ -6,12 +6,12 @@ import (
 	"maps"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
-var _ opentable.Table = (*Table)(nil)
+var _ lake.Table = (*Table)(nil)
 
 // Folder returns the table's folder, with the means to reach it.
 func (t *Table) Folder() storage.Path { return t.log.Root }
@@ -23,9 +23,9 @@ func (t *Table) ColumnKey(ordinal int) string { return t.fields.Fields[ordinal].
 func (t *Table) Committed() bool { return t.committed != nil }
 
 // Identify tells files apart by their modification times too.
-func (t *Table) Identify(file *plan.DataFile) opentable.FileID {
+func (t *Table) Identify(file *plan.DataFile) lake.FileID {
 	add := file.Detail.(*deltalog.Add)
-	return opentable.FileID{Path: file.Path, Size: add.Size, Added: add.ModificationTime}
+	return lake.FileID{Path: file.Path, Size: add.Size, Added: add.ModificationTime}
 }
 
 // Properties returns a copy of the table's properties. An earlier version has those of today.

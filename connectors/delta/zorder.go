@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 )
 
-// TypeName is that of the catalog type.
-const TypeName = "files"
+// typeName is that of the catalog type.
+const typeName = "files"
 
 // rootNamespace holds what lies directly in the root.
 const rootNamespace = "public"
@@ -23,7 +23,7 @@ func Type() catalog.Type {
 	for _, o := range readOptions {
 		specs = append(specs, catalog.OptionSpec{Key: o.key})
 	}
-	return catalog.Type{Name: TypeName, Options: specs, New: func() catalog.Plugin { return &plugin{} }}
+	return catalog.Type{Name: typeName, Options: specs, New: func() catalog.Plugin { return &plugin{} }}
 }
 
 // plugin is also the view outside any transaction.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/pgweir/pgweir/connectors/internal/cell"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/internal/textfile"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"

@@ -157,7 +157,7 @@ func (t transaction) Define(ctx context.Context, work catalog.Work, statement dd
 			return sqlerr.Unsupported("dropping the files of %q", name.Table).WithDetail("DROP TABLE removes only what CREATE TABLE has declared, and never a file.")
 		})
 	}
-	return 0, sqlerr.Unsupported("%s in a catalog of type %s", statement.Tag(), TypeName)
+	return 0, sqlerr.Unsupported("%s in a catalog of type %s", statement.Tag(), typeName)
 }
 
 func (v view) declare(ctx context.Context, s *ddl.CreateTable) error {
@@ -165,14 +165,14 @@ func (v view) declare(ctx context.Context, s *ddl.CreateTable) error {
 	for _, o := range readOptions {
 		keys = append(keys, o.key)
 	}
-	declaration, err := declared.Of(s, TypeName, keys)
+	declaration, err := declared.Of(s, typeName, keys)
 	if err != nil {
 		return err
 	}
 	if t, err := v.open(ctx, s.Name, declaration); err != nil {
 		return err
 	} else if t == nil {
-		return sqlerr.Unsupported("creating files in a catalog of type %s", TypeName).
+		return sqlerr.Unsupported("creating files in a catalog of type %s", typeName).
 			WithHint("To declare a table over files that exist, name them by WITH (location = '…').")
 	}
 	return v.declared.Add(s.Name, declaration)

@@ -14,8 +14,8 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta"
 	"github.com/pgweir/pgweir/connectors/iceberg"
-	"github.com/pgweir/pgweir/connectors/lake/metastore"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/metastore"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -110,21 +110,14 @@ func (p *plugin) Table(ctx context.Context, namespace, name string) (plan.Table,
 }
 
 // lakeTable hides the methods that would change a Delta or an Iceberg table.
-type lakeTable struct{ readable }
+type lakeTable struct{ lake.Versioned }
 
-type readable interface {
-	catalog.VersionedTable
-	catalog.DescribedTable
-	opentable.Table
-	opentable.Described
-}
-
-func (t lakeTable) SetProperties(context.Context, opentable.Caller, map[string]string, []string) error {
+func (t lakeTable) SetProperties(context.Context, lake.Caller, map[string]string, []string) error {
 	return sqlerr.Unsupported("changing %s through a catalog of type %s", t.Name(), TypeName).WithHint("Mount it in a catalog of type ICEBERG or DELTA.")
 }
 
 func (t lakeTable) Deleted(ctx context.Context, file *plan.DataFile) (*roaring64.Bitmap, error) {
-	return catalog.DeletedRows(ctx, t.readable, file)
+	return catalog.DeletedRows(ctx, t.Versioned, file)
 }
 
 // providerKey names the format of a table that Spark manages.

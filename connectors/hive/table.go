@@ -14,8 +14,8 @@ import (
 	hms "github.com/beltran/gohive/hive_metastore"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"

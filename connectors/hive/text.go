@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 )
 
 // textFormat is the layout of LazySimpleSerDe's files.

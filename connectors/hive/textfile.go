@@ -10,9 +10,9 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/internal/textfile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"

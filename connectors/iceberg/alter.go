@@ -17,7 +17,7 @@ import (
 )
 
 // define carries out TRUNCATE, ALTER TABLE, COMMENT or LOCK TABLE.
-func (t *Table) define(ctx context.Context, work catalog.Work, statement ddl.Statement) (err error) {
+func (t *openTable) define(ctx context.Context, work catalog.Work, statement ddl.Statement) (err error) {
 	if err := t.begin(ctx, work, true); err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (t *Table) define(ctx context.Context, work catalog.Work, statement ddl.Sta
 
 // alteration is a change to a table's definition.
 type alteration struct {
-	table *Table
+	table *openTable
 	columns
 	change
 }

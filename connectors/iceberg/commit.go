@@ -14,7 +14,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
 	"github.com/pgweir/pgweir/connectors/internal/held"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/lake/metastore"
+	"github.com/pgweir/pgweir/connectors/internal/metastore"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 )
 

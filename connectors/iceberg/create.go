@@ -14,8 +14,8 @@ import (
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
 	"github.com/pgweir/pgweir/connectors/internal/held"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -75,16 +75,16 @@ func (v *view) createTable(ctx context.Context, work catalog.Work, s *ddl.Create
 }
 
 // starting begins the change that makes a table from a state.
-func (tx *transaction) starting(ctx context.Context, work catalog.Work, name plan.TableName, state *tablemeta.State, lock bool) (*Table, error) {
+func (tx *transaction) starting(ctx context.Context, work catalog.Work, name plan.TableName, state *tablemeta.State, lock bool) (*openTable, error) {
 	snapshot, err := state.Current()
 	if err != nil {
 		return nil, err
 	}
-	t := (&Table{tx: tx, name: name, seen: tx.Now().draft}).showing(snapshot)
+	t := (&openTable{tx: tx, name: name, seen: tx.Now().draft}).showing(snapshot)
 	return t, t.begin(ctx, work, lock)
 }
 
-func (t *Table) created(ctx context.Context, work catalog.Work, c change) error {
+func (t *openTable) created(ctx context.Context, work catalog.Work, c change) error {
 	c.statement = "CREATE TABLE"
 	err := t.apply(ctx, work, c)
 	if err == nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/internal/held"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -31,7 +31,7 @@ func (v *view) createSchema(ctx context.Context, work catalog.Work, s *ddl.Creat
 	if names, err := v.Namespaces(ctx); err != nil {
 		return err
 	} else if slices.Contains(names, name) {
-		return opentable.Skip(work, s.IfNotExists, sqlerr.New(sqlerr.DuplicateSchema, "schema %q already exists", name))
+		return sqlerr.Skip(work, s.IfNotExists, sqlerr.New(sqlerr.DuplicateSchema, "schema %q already exists", name))
 	} else if err := v.tx.registry.CheckName(name); err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop, name pl
 	case err != nil && !slices.Contains([]sqlerr.Code{sqlerr.DataCorrupted, sqlerr.FeatureNotSupported, sqlerr.UndefinedFile}, sqlerr.From(err).Code):
 		return err
 	case table == nil && err == nil:
-		return opentable.Skip(work, s.IfExists, sqlerr.New(sqlerr.UndefinedTable, "table %q does not exist", name.Table))
+		return sqlerr.Skip(work, s.IfExists, sqlerr.New(sqlerr.UndefinedTable, "table %q does not exist", name.Table))
 	case s.Kind != ddl.Table:
 		return sqlerr.New(sqlerr.WrongObjectType, "%q is a table", name.Table).WithHint("Use DROP TABLE to remove a table.")
 	case table != nil && table.snapshot.State.ReadOnly != nil:
@@ -76,7 +76,7 @@ func (v *view) dropSchema(ctx context.Context, work catalog.Work, s *ddl.Drop, n
 	if names, err := v.Namespaces(ctx); err != nil {
 		return err
 	} else if !slices.Contains(names, name) {
-		return opentable.Skip(work, s.IfExists, sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist", name))
+		return sqlerr.Skip(work, s.IfExists, sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist", name))
 	}
 	tables, err := v.Tables(ctx, name)
 	if err != nil {

@@ -12,7 +12,8 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 )
 
 // The keys under which a snapshot's summary names its writer.
@@ -26,7 +27,7 @@ const (
 const commentProperty = "comment"
 
 // History returns the snapshots that have not expired, of every branch, newest first. A negative limit is none.
-func (t *Table) History(_ context.Context, limit int64) (commits []opentable.Commit, _ error) {
+func (t *openTable) History(_ context.Context, limit int64) (commits []lake.Commit, _ error) {
 	if t.committed == nil {
 		return nil, nil
 	}
@@ -52,7 +53,7 @@ func (t *Table) History(_ context.Context, limit int64) (commits []opentable.Com
 				}
 			}
 		}
-		c := opentable.Commit{Version: s.SnapshotID, Time: time.UnixMilli(s.TimestampMs), Info: map[string]json.RawMessage{}}
+		c := lake.Commit{Version: s.SnapshotID, Time: time.UnixMilli(s.TimestampMs), Info: map[string]json.RawMessage{}}
 		for key, value := range info {
 			c.Info[key], _ = json.Marshal(value) // strings and numbers always encode
 		}
@@ -62,15 +63,15 @@ func (t *Table) History(_ context.Context, limit int64) (commits []opentable.Com
 }
 
 // Describe adds the table's indexes to what the system catalogs show.
-func (t *Table) Describe(_ context.Context, r *catalog.Relation) error {
+func (t *openTable) Describe(_ context.Context, r *catalog.Relation) error {
 	opentable.DescribeIndexes(t, r)
 	return nil
 }
 
 // Detail describes the table. Its reader and writer versions are both the format version.
-func (t *Table) Detail(ctx context.Context) (*opentable.Detail, error) {
+func (t *openTable) Detail(ctx context.Context) (*lake.Detail, error) {
 	state, schema := t.snapshot.State, t.snapshot.Schema.Source
-	d := &opentable.Detail{
+	d := &lake.Detail{
 		Format: TypeName, ID: state.TableUUID().String(), Modified: new(time.UnixMilli(state.LastUpdatedMillis())),
 		Properties: t.Properties(), ReaderVersion: state.Version(), WriterVersion: state.Version(),
 	}

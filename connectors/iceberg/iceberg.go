@@ -8,6 +8,7 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 )
@@ -86,7 +87,7 @@ func NewReader(stores *storage.Stores) *Reader {
 func (r *Reader) Refresh() { r.site.Cache.Clear() }
 
 // Open returns the table of a metadata file or, without one, the table at a location. It must not be changed.
-func (r *Reader) Open(ctx context.Context, name plan.TableName, metadataFile, location string) (_ *Table, err error) {
+func (r *Reader) Open(ctx context.Context, name plan.TableName, metadataFile, location string) (_ lake.Versioned, err error) {
 	var state *tablemeta.State
 	if metadataFile != "" {
 		state, err = r.site.Open(ctx, nameOf(name), metadataFile)
@@ -100,7 +101,7 @@ func (r *Reader) Open(ctx context.Context, name plan.TableName, metadataFile, lo
 	if err != nil {
 		return nil, err
 	}
-	return (&Table{name: name, committed: state}).showing(snapshot), nil
+	return (&openTable{name: name, committed: state}).showing(snapshot), nil
 }
 
 func nameOf(name plan.TableName) registry.Name {

@@ -11,18 +11,18 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// Table is an Iceberg table as one statement sees it. Its methods that change it may return catalog.ErrStale.
+// openTable is an Iceberg table as one statement sees it. Its methods that change it may return catalog.ErrStale.
 // The Path of a data file is the one that its manifest records.
-type Table struct {
+type openTable struct {
 	// tx is nil for a table that can only be read.
 	tx   *transaction
 	name plan.TableName
@@ -36,9 +36,9 @@ type Table struct {
 	unmet error
 }
 
-var _ opentable.Table = (*Table)(nil)
+var _ lake.Table = (*openTable)(nil)
 
-func (t *Table) showing(snapshot *tablemeta.Snapshot) *Table {
+func (t *openTable) showing(snapshot *tablemeta.Snapshot) *openTable {
 	t.snapshot, t.schema = snapshot, sync.OnceValue(func() *plan.Schema {
 		schema := &plan.Schema{Rows: snapshot.Rows()}
 		for i, f := range snapshot.Schema.Fields {
@@ -66,43 +66,45 @@ func defaultOf(f *tablefile.Field, recorded any) (string, error) {
 	return "'" + strings.ReplaceAll(string(text), "'", "''") + "'", nil
 }
 
-func (t *Table) Name() plan.TableName { return t.name }
-func (t *Table) Schema() *plan.Schema { return t.schema() }
+func (t *openTable) Name() plan.TableName { return t.name }
+func (t *openTable) Schema() *plan.Schema { return t.schema() }
 
 // Folder returns the table's folder, with the means to reach it.
-func (t *Table) Folder() storage.Path { return t.snapshot.State.Folder }
+func (t *openTable) Folder() storage.Path { return t.snapshot.State.Folder }
 
 // Location returns the URL of the table's folder.
-func (t *Table) Location() string { return t.Folder().String() }
+func (t *openTable) Location() string { return t.Folder().String() }
 
 // Properties returns a copy of the table's properties.
-func (t *Table) Properties() map[string]string { return tablemeta.PropertiesOf(t.snapshot.State) }
+func (t *openTable) Properties() map[string]string { return tablemeta.PropertiesOf(t.snapshot.State) }
 
 // ColumnKey returns a column's field id.
-func (t *Table) ColumnKey(ordinal int) string {
+func (t *openTable) ColumnKey(ordinal int) string {
 	return strconv.Itoa(t.snapshot.Schema.Fields[ordinal].ID)
 }
 
 // Committed reports whether other transactions see the table.
-func (t *Table) Committed() bool { return t.committed != nil }
+func (t *openTable) Committed() bool { return t.committed != nil }
 
 // Identify tells files apart by their data sequence numbers too.
-func (t *Table) Identify(file *plan.DataFile) opentable.FileID {
+func (t *openTable) Identify(file *plan.DataFile) lake.FileID {
 	f := file.Detail.(*tablemeta.File)
-	return opentable.FileID{Path: file.Path, Size: f.File.FileSizeBytes(), Added: f.Sequence()}
+	return lake.FileID{Path: file.Path, Size: f.File.FileSizeBytes(), Added: f.Sequence()}
 }
 
-func (t *Table) Files(ctx context.Context) ([]*plan.DataFile, error) { return t.snapshot.Files(ctx) }
+func (t *openTable) Files(ctx context.Context) ([]*plan.DataFile, error) {
+	return t.snapshot.Files(ctx)
+}
 
-func (t *Table) Deleted(ctx context.Context, file *plan.DataFile) (*roaring64.Bitmap, error) {
+func (t *openTable) Deleted(ctx context.Context, file *plan.DataFile) (*roaring64.Bitmap, error) {
 	return t.snapshot.Deleted(ctx, file.Detail.(*tablemeta.File))
 }
 
-func (t *Table) ReadFile(ctx context.Context, file *plan.DataFile, ordinals []int) (batch.Reader, error) {
+func (t *openTable) ReadFile(ctx context.Context, file *plan.DataFile, ordinals []int) (batch.Reader, error) {
 	return t.ReadParts(ctx, file, ordinals, nil)
 }
 
-func (t *Table) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []int, wanted func([]plan.Bounds) bool) (catalog.PartReader, error) {
+func (t *openTable) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []int, wanted func([]plan.Bounds) bool) (catalog.PartReader, error) {
 	schema := t.snapshot.Schema
 	for _, i := range ordinals {
 		if kind := schema.Opaque[i]; kind != "" {
@@ -116,7 +118,7 @@ func (t *Table) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []i
 	return opened.Batches(ctx, fields, ordinals, wanted), nil
 }
 
-func (t *Table) open(ctx context.Context, f *tablemeta.File) (*tablefile.File, []tablefile.Field, error) {
+func (t *openTable) open(ctx context.Context, f *tablemeta.File) (*tablefile.File, []tablefile.Field, error) {
 	fields, err := f.Complete(t.snapshot.Schema.Fields)
 	if err != nil {
 		return nil, nil, err
@@ -126,7 +128,7 @@ func (t *Table) open(ctx context.Context, f *tablemeta.File) (*tablefile.File, [
 }
 
 // AsOf returns a snapshot, a branch or a tag, for reading.
-func (t *Table) AsOf(_ context.Context, when plan.AsOf) (plan.Table, error) {
+func (t *openTable) AsOf(_ context.Context, when plan.AsOf) (plan.Table, error) {
 	if t.committed == nil {
 		return nil, sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "the Iceberg table %s has no committed version yet", t.name)
 	}
@@ -134,7 +136,7 @@ func (t *Table) AsOf(_ context.Context, when plan.AsOf) (plan.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (&Table{name: t.name, committed: t.committed}).showing(snapshot), nil
+	return (&openTable{name: t.name, committed: t.committed}).showing(snapshot), nil
 }
 
 // Pin implements catalog.PinnedTable. A snapshot that is asked for by its id comes with the schema of its time.

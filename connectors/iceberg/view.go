@@ -17,10 +17,12 @@ type view struct {
 
 	mu sync.Mutex
 	// opened keeps the statement to one snapshot of each table.
-	opened map[registry.Name]*Table
+	opened map[registry.Name]*openTable
 }
 
-func (tx *transaction) View() catalog.View { return &view{tx: tx, opened: map[registry.Name]*Table{}} }
+func (tx *transaction) View() catalog.View {
+	return &view{tx: tx, opened: map[registry.Name]*openTable{}}
+}
 
 func (*view) Close() {}
 
@@ -62,7 +64,7 @@ func (v *view) Table(ctx context.Context, namespace, name string) (plan.Table, e
 }
 
 // find returns nil if there is no such table.
-func (v *view) find(ctx context.Context, name plan.TableName) (*Table, error) {
+func (v *view) find(ctx context.Context, name plan.TableName) (*openTable, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if table := v.opened[nameOf(name)]; table != nil {
@@ -73,7 +75,7 @@ func (v *view) find(ctx context.Context, name plan.TableName) (*Table, error) {
 	return table, err
 }
 
-func (tx *transaction) open(ctx context.Context, name plan.TableName) (*Table, error) {
+func (tx *transaction) open(ctx context.Context, name plan.TableName) (*openTable, error) {
 	now := tx.Now()
 	if slices.Contains(now.dropped, nameOf(name)) {
 		return nil, nil
@@ -91,5 +93,5 @@ func (tx *transaction) open(ctx context.Context, name plan.TableName) (*Table, e
 	if snapshot == nil || err != nil {
 		return nil, err
 	}
-	return (&Table{tx: tx, name: name, committed: committed, seen: now.draft}).showing(snapshot), nil
+	return (&openTable{tx: tx, name: name, committed: committed, seen: now.draft}).showing(snapshot), nil
 }

@@ -12,7 +12,8 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -20,7 +21,7 @@ import (
 )
 
 // begin precedes every change. One that does more than append takes the lock.
-func (t *Table) begin(ctx context.Context, caller opentable.Caller, lock bool) error {
+func (t *openTable) begin(ctx context.Context, caller lake.Caller, lock bool) error {
 	if t.tx == nil {
 		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "cannot change an earlier version of a table")
 	} else if err := t.snapshot.State.ReadOnly; err != nil {
@@ -41,7 +42,7 @@ func (t *Table) begin(ctx context.Context, caller opentable.Caller, lock bool) e
 }
 
 // apply adds a statement's change to the transaction. The statement runs again if another program has changed its rows meanwhile.
-func (t *Table) apply(ctx context.Context, caller opentable.Caller, c change) error {
+func (t *openTable) apply(ctx context.Context, caller lake.Caller, c change) error {
 	before := cmp.Or(t.seen, &draft{name: nameOf(t.name), base: t.snapshot.State, user: caller.User()})
 	d, latest := before.then(c), t.committed
 	if len(d.touched) > len(before.touched) {
@@ -63,7 +64,7 @@ func (t *Table) apply(ctx context.Context, caller opentable.Caller, c change) er
 }
 
 // SetProperties sets some of the table's properties and removes others, in its transaction.
-func (t *Table) SetProperties(ctx context.Context, caller opentable.Caller, set map[string]string, remove []string) error {
+func (t *openTable) SetProperties(ctx context.Context, caller lake.Caller, set map[string]string, remove []string) error {
 	if err := t.begin(ctx, caller, true); err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ func propertyUpdates(set map[string]string, remove []string) (updates []icetable
 	return updates
 }
 
-func (t *Table) Change(ctx context.Context, work catalog.Work, intent catalog.Intent) (catalog.RowWriter, error) {
+func (t *openTable) Change(ctx context.Context, work catalog.Work, intent catalog.Intent) (catalog.RowWriter, error) {
 	if t.Schema(); t.unmet != nil {
 		return nil, t.unmet
 	}
@@ -104,8 +105,8 @@ func (t *Table) Change(ctx context.Context, work catalog.Work, intent catalog.In
 // rowWriter carries out one statement's changes to rows.
 type rowWriter struct {
 	ctx    context.Context
-	caller opentable.Caller
-	table  *Table
+	caller lake.Caller
+	table  *openTable
 	verb   plan.Verb
 	output *tablemeta.Output
 	// marks says to write delete files, and not to copy the rows that are left.
@@ -188,7 +189,7 @@ func (w *rowWriter) deletion(index int) (d tablemeta.Deletion, _ error) {
 	return d, err
 }
 
-func (t *Table) eachLive(ctx context.Context, f *tablemeta.File, gone *roaring64.Bitmap, visit func([]any) error) error {
+func (t *openTable) eachLive(ctx context.Context, f *tablemeta.File, gone *roaring64.Bitmap, visit func([]any) error) error {
 	file, fields, err := t.open(ctx, f)
 	if err != nil {
 		return err

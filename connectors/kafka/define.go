@@ -66,11 +66,11 @@ func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Stat
 			return sqlerr.Unsupported("dropping the topic %q", name.Table).WithDetail("DROP TABLE removes only what CREATE TABLE has declared, and never a topic.")
 		})
 	}
-	return 0, sqlerr.Unsupported("%s in a catalog of type %s", statement.Tag(), TypeName)
+	return 0, sqlerr.Unsupported("%s in a catalog of type %s", statement.Tag(), typeName)
 }
 
 func (v *view) createTable(ctx context.Context, work catalog.Work, s *ddl.CreateTable) error {
-	declaration, err := declared.Of(s, TypeName, []string{topicOption, formatOption, subjectOption, strictOption, partitionsOption, replicasOption})
+	declaration, err := declared.Of(s, typeName, []string{topicOption, formatOption, subjectOption, strictOption, partitionsOption, replicasOption})
 	if err != nil {
 		return err
 	}

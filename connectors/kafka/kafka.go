@@ -17,8 +17,8 @@ import (
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
-// TypeName is that of the catalog type.
-const TypeName = "kafka"
+// typeName is that of the catalog type.
+const typeName = "kafka"
 
 const (
 	namespace = "public"
@@ -29,7 +29,7 @@ const (
 // Type returns the catalog type KAFKA.
 func Type() catalog.Type {
 	options := slices.Concat(cluster.Options(), avro.Options(), []catalog.OptionSpec{{Key: strictOption}, {Key: sampleOption}, {Key: sqlsource.TTLOption}})
-	return catalog.Type{Name: TypeName, Options: options, New: func() catalog.Plugin { return &plugin{} }}
+	return catalog.Type{Name: typeName, Options: options, New: func() catalog.Plugin { return &plugin{} }}
 }
 
 type plugin struct {

@@ -23,7 +23,7 @@ import (
 const runLength = 1000
 
 func onlyAppends(verb plan.Verb) error {
-	return sqlerr.Unsupported("%s in a catalog of type %s", verb, TypeName).WithDetail("Records can only be added to a topic.")
+	return sqlerr.Unsupported("%s in a catalog of type %s", verb, typeName).WithDetail("Records can only be added to a topic.")
 }
 
 // writer turns one statement's rows into records.

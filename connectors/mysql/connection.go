@@ -11,8 +11,8 @@ import (
 
 	"github.com/jackc/puddle/v2"
 
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )

@@ -11,9 +11,9 @@ import (
 	"github.com/jackc/puddle/v2"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/dialect"
 )
 

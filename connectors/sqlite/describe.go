@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/sqlerr"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/sql/types/numeric"

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )

@@ -9,8 +9,8 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
 	"github.com/pgweir/pgweir/sql/dialect"
 )
 

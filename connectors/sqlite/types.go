@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pgweir/pgweir/connectors/lake"
+	"github.com/pgweir/pgweir/connectors/warehouse/internal/datafile"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -20,13 +20,13 @@ const (
 type appender struct {
 	tx         *transaction
 	segment    *segment
-	columns    []lake.Column
+	columns    []datafile.Column
 	codecs     []types.Codec
-	statistics *lake.Statistics
+	statistics *datafile.Statistics
 	// early holds the rows while they are inline.
 	early   [][]types.Datum
 	builder *batch.Builder
-	file    *lake.Writer
+	file    *datafile.Writer
 }
 
 func (t *transaction) newAppender(table *object) *appender {
@@ -34,7 +34,7 @@ func (t *transaction) newAppender(table *object) *appender {
 	for _, c := range a.columns {
 		a.codecs, a.segment.Columns = append(a.codecs, c.Type.Codec()), append(a.segment.Columns, c.ID)
 	}
-	a.statistics = lake.NewStatistics(a.columns)
+	a.statistics = datafile.NewStatistics(a.columns)
 	return a
 }
 
@@ -57,7 +57,7 @@ func (a *appender) add(row []types.Datum) error {
 		return nil
 	}
 	s.File, s.Inline, s.Bytes = a.tx.newFile(s.Table), nil, 0
-	a.builder, a.file = batch.NewBuilder(lake.Types(a.columns)), lake.Create(a.tx.house.folder.path(s.File), a.columns, !s.temporary)
+	a.builder, a.file = batch.NewBuilder(datafile.Types(a.columns)), datafile.Create(a.tx.house.folder.path(s.File), a.columns, !s.temporary)
 	for _, row := range a.early {
 		if err := a.addToFile(row); err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/pgweir/pgweir/connectors/lake"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // folder holds the data files, and removes each once no reader can want it.
@@ -37,7 +37,7 @@ func (f *folder) path(name string) string {
 // sweep makes the folder, and removes what a crash has left in it.
 func (f *folder) sweep(wanted map[string]bool) error {
 	if err := os.MkdirAll(f.dir, 0o700); err != nil {
-		return lake.FileError("make the folder for data files", err)
+		return sqlerr.FileError("make the folder for data files", err)
 	}
 	entries, err := os.ReadDir(f.dir)
 	for _, entry := range entries {
@@ -45,7 +45,7 @@ func (f *folder) sweep(wanted map[string]bool) error {
 			err = errors.Join(err, os.Remove(f.path(entry.Name())))
 		}
 	}
-	return errors.Join(lake.FileError("tidy the data files", err), syncDir(filepath.Dir(f.dir)))
+	return errors.Join(sqlerr.FileError("tidy the data files", err), syncDir(filepath.Dir(f.dir)))
 }
 
 // syncDir makes the names of a folder's new files durable.
@@ -54,7 +54,7 @@ func syncDir(path string) error {
 	if err == nil {
 		err = errors.Join(dir.Sync(), dir.Close())
 	}
-	return lake.FileError("sync a folder", err)
+	return sqlerr.FileError("sync a folder", err)
 }
 
 // pin keeps the files of every state from now on, until the result is called.

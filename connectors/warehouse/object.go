@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgweir/pgweir/connectors/lake"
+	"github.com/pgweir/pgweir/connectors/warehouse/internal/datafile"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -136,10 +136,10 @@ func (o *object) namesOf(ordinals []int) []string {
 	return names
 }
 
-func (o *object) fileColumns(ordinals []int) []lake.Column {
-	columns := make([]lake.Column, len(ordinals))
+func (o *object) fileColumns(ordinals []int) []datafile.Column {
+	columns := make([]datafile.Column, len(ordinals))
 	for i, ordinal := range ordinals {
-		columns[i] = lake.Column{ID: o.Columns[ordinal].Number, Type: o.Columns[ordinal].Type}
+		columns[i] = datafile.Column{ID: o.Columns[ordinal].Number, Type: o.Columns[ordinal].Type}
 	}
 	return columns
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	"github.com/apache/arrow-go/v18/arrow"
 
-	"github.com/pgweir/pgweir/connectors/lake"
+	"github.com/pgweir/pgweir/connectors/warehouse/internal/datafile"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
@@ -67,11 +67,11 @@ func (s *segment) boundsOf(number int) plan.Bounds {
 }
 
 // read returns columns of all rows, deleted ones too.
-func (s *segment) read(ctx context.Context, folder *folder, columns []lake.Column) (batch.Reader, error) {
+func (s *segment) read(ctx context.Context, folder *folder, columns []datafile.Column) (batch.Reader, error) {
 	if s.Inline == nil {
-		return lake.Open(ctx, folder.path(s.File), columns, s.Rows)
+		return datafile.Open(ctx, folder.path(s.File), columns, s.Rows)
 	}
-	r := &inlineReader{left: s.Rows, data: s.Inline, builder: batch.NewBuilder(lake.Types(columns)), stored: make([][]byte, len(s.Columns))}
+	r := &inlineReader{left: s.Rows, data: s.Inline, builder: batch.NewBuilder(datafile.Types(columns)), stored: make([][]byte, len(s.Columns))}
 	for _, c := range columns {
 		r.picks = append(r.picks, slices.Index(s.Columns, c.ID))
 	}
@@ -85,7 +85,7 @@ func (s *segment) each(ctx context.Context, folder *folder, table *object, ordin
 		return err
 	}
 	number, row := int64(-1), make([]types.Datum, len(table.Columns))
-	return batch.Each(reader, lake.Types(table.fileColumns(ordinals)), func(values []types.Datum) error {
+	return batch.Each(reader, datafile.Types(table.fileColumns(ordinals)), func(values []types.Datum) error {
 		for i, ordinal := range ordinals {
 			row[ordinal] = values[i]
 		}

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/warehouse/internal/lock"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/store"
@@ -139,7 +138,7 @@ func (t *transaction) publish(d draft) error {
 		return err
 	}
 	settle := saveCounters(e, d, t.drawn)
-	err = lake.FileError("commit", w.save(e, t.store))
+	err = sqlerr.FileError("commit", w.save(e, t.store))
 	if settle(err == nil); err != nil {
 		if !sqlerr.Is(err, sqlerr.DiskFull) {
 			t.files = nil // the commit may have reached the disk, so the next start has to decide

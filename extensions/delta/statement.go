@@ -5,7 +5,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -33,7 +33,7 @@ type call struct {
 	runner  plan.Runner
 	// Table is nil for a statement that describes, whose table may be of another format.
 	*delta.Table
-	described opentable.Described
+	described lake.Described
 }
 
 func (s *statement) Columns() []plan.Column             { return s.columns }

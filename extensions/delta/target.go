@@ -6,7 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -35,12 +35,12 @@ func (t target) open(ctx context.Context, s extensions.Session) (*delta.Table, e
 }
 
 // describe returns a table of any format that has a history.
-func (t target) describe(ctx context.Context, s extensions.Session) (opentable.Described, error) {
+func (t target) describe(ctx context.Context, s extensions.Session) (lake.Described, error) {
 	if t.path != "" {
 		return t.open(ctx, s)
 	}
 	found, err := s.Table(ctx, t.name)
-	table, ok := found.(opentable.Described)
+	table, ok := found.(lake.Described)
 	if err == nil && !ok {
 		err = sqlerr.New(sqlerr.WrongObjectType, "%q is not a Delta table or an Iceberg table", strings.Join(t.name, "."))
 	}

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/index"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/segment"
@@ -16,21 +16,21 @@ import (
 // hiddenFolder lies in the table's own. Engines and their clean-ups skip a name that starts so.
 const hiddenFolder = "_xtable"
 
-func indexesOf(table opentable.Table) []opentable.Index {
-	return slices.DeleteFunc(opentable.Indexes(table), func(x opentable.Index) bool { return x.Method != method })
+func indexesOf(table lake.Table) []lake.Index {
+	return slices.DeleteFunc(lake.Indexes(table), func(x lake.Index) bool { return x.Method != method })
 }
 
 // folderOf gives any name, even "..", a folder of its own.
-func folderOf(table opentable.Table, x opentable.Index) storage.Path {
+func folderOf(table lake.Table, x lake.Index) storage.Path {
 	return table.Folder().Join(hiddenFolder).Join("index-" + url.PathEscape(x.Name))
 }
 
-func placeOf(table opentable.Table, x opentable.Index) index.Place {
+func placeOf(table lake.Table, x lake.Index) index.Place {
 	return index.Place{Folder: folderOf(table, x), Column: string(kindOf(table.Schema().Columns[x.Ordinal].Type)) + ":" + table.ColumnKey(x.Ordinal)}
 }
 
 // build brings an index up to the files that the table has.
-func build(ctx context.Context, table opentable.Table, x opentable.Index) error {
+func build(ctx context.Context, table lake.Table, x lake.Index) error {
 	files, err := table.Files(ctx)
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func readKeys(reader batch.Reader, column []types.Type, emit func(rows int64, ke
 	return emit(rows, keys)
 }
 
-func removeFiles(ctx context.Context, table opentable.Table, x opentable.Index) error {
+func removeFiles(ctx context.Context, table lake.Table, x lake.Index) error {
 	folder := folderOf(table, x)
 	if exists, err := folder.Holds(ctx, ""); !exists || err != nil {
 		return err

@@ -4,7 +4,7 @@ import (
 	"context"
 	"maps"
 
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/index"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/segment"
@@ -18,14 +18,14 @@ import (
 type finder struct {
 	cache   *index.Cache
 	session extensions.Session
-	table   opentable.Table
+	table   lake.Table
 	// columns has an index for each ordinal that it covers.
 	columns map[int]*indexed
 }
 
 // indexed is an index, which is opened when it is first asked.
 type indexed struct {
-	opentable.Index
+	lake.Index
 	opened *index.Index
 	// noticed says that the client has been told what is wrong with it.
 	noticed bool

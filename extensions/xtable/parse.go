@@ -3,7 +3,7 @@ package xtable
 import (
 	"context"
 
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
@@ -44,7 +44,7 @@ func claimCreate(ctx context.Context, s extensions.Session, n plan.Node) (plan.N
 	name := []string{x.Name.Catalog, x.Name.Namespace, x.Name.Table}
 	if x.Method != method {
 		table, _ := s.Table(ctx, name) // the table's catalog reports what is wrong
-		if _, ours := table.(opentable.Table); ours {
+		if _, ours := table.(lake.Table); ours {
 			return nil, sqlerr.Unsupported("an index USING %s on an Iceberg or Delta table", x.Method).WithHint("Use CREATE INDEX ... USING xtable.")
 		}
 		return n, nil

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/extensions/xtable/internal/index"
 	"github.com/pgweir/pgweir/sql/function"
@@ -44,7 +44,7 @@ func (r rule) attach(s extensions.Session, n plan.Node) (*plan.Scan, *finder) {
 	if !ok || scan.Files == nil || scan.Files.Index != nil || len(scan.Files.Kept) <= fewFiles {
 		return nil, nil
 	}
-	table, ok := scan.Table.(opentable.Table)
+	table, ok := scan.Table.(lake.Table)
 	if !ok {
 		return nil, nil
 	}

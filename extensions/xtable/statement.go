@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -27,7 +27,7 @@ type statement struct {
 type call struct {
 	ctx     context.Context
 	session extensions.Session
-	table   opentable.Table
+	table   lake.Table
 }
 
 func (s *statement) WithChildren([]plan.Node) plan.Node { return s }
@@ -39,11 +39,11 @@ func (s *statement) execute(ctx context.Context, session extensions.Session, _ p
 	outcome := planner.Outcome{Tag: s.tag}
 	found, err := session.Table(ctx, s.table)
 	if sqlerr.Is(err, sqlerr.UndefinedTable) || sqlerr.Is(err, sqlerr.InvalidSchemaName) {
-		return outcome, opentable.Skip(session, s.ifExists, sqlerr.From(err))
+		return outcome, sqlerr.Skip(session, s.ifExists, sqlerr.From(err))
 	} else if err != nil {
 		return outcome, err
 	}
-	table, ok := found.(opentable.Table)
+	table, ok := found.(lake.Table)
 	if !ok {
 		return outcome, sqlerr.New(sqlerr.WrongObjectType, "%q is not an Iceberg table or a Delta table", found.Name().Table).
 			WithDetail("Only those have indexes USING xtable.")
@@ -58,12 +58,12 @@ func (s *statement) execute(ctx context.Context, session extensions.Session, _ p
 }
 
 // find returns an index by its name. Its column may have been dropped.
-func (c call) find(name string) (opentable.Index, bool) {
+func (c call) find(name string) (lake.Index, bool) {
 	indexes := indexesOf(c.table)
-	if i := slices.IndexFunc(indexes, func(x opentable.Index) bool { return x.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(indexes, func(x lake.Index) bool { return x.Name == name }); i >= 0 {
 		return indexes[i], true
 	}
-	return opentable.Index{}, false
+	return lake.Index{}, false
 }
 
 func (c call) noIndex(name string) *sqlerr.Error {
@@ -78,11 +78,11 @@ func create(s *ddl.CreateIndex, table []string) *statement {
 		} else if !c.table.Committed() { // a rollback would leave the index behind in a folder that is no table
 			return sqlerr.New(sqlerr.ActiveSQLTransaction, "cannot create an index USING xtable in the transaction that creates its table")
 		}
-		x := opentable.Index{Method: method, Name: s.Index, Ordinal: ordinal}
+		x := lake.Index{Method: method, Name: s.Index, Ordinal: ordinal}
 		if x.Name == "" {
 			x.Name = c.freeName(ordinal)
 		} else if other, taken := c.find(x.Name); taken && other.Ordinal >= 0 {
-			return opentable.Skip(c.session, s.IfNotExists, sqlerr.New(sqlerr.DuplicateTable, "relation %q already exists", x.Name))
+			return sqlerr.Skip(c.session, s.IfNotExists, sqlerr.New(sqlerr.DuplicateTable, "relation %q already exists", x.Name))
 		}
 		if err := c.table.SetProperties(c.ctx, c.session, x.Properties(c.table), nil); err != nil {
 			return err
@@ -136,7 +136,7 @@ func drop(name string, table []string, ifExists bool) *statement {
 	return &statement{tag: "DROP INDEX", table: table, ifExists: ifExists, run: func(c call) error {
 		x, found := c.find(name)
 		if !found {
-			return opentable.Skip(c.session, ifExists, c.noIndex(name))
+			return sqlerr.Skip(c.session, ifExists, c.noIndex(name))
 		}
 		column, field := x.Keys()
 		if err := c.table.SetProperties(c.ctx, c.session, nil, []string{column, field}); err != nil {

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
-	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/test/catalogtest"
 	"github.com/pgweir/pgweir/test/internal/harness"
 )
@@ -70,36 +68,6 @@ func gzipped(content string) string {
 	_, _ = io.WriteString(w, content)
 	_ = w.Close()
 	return packed.String()
-}
-
-// parquet returns a file with columns such as "id bigint", and rows of PostgreSQL's texts.
-func parquet(t *testing.T, columns []string, rows ...[]string) string {
-	var fields []tablefile.Field
-	for _, column := range columns {
-		name, typeName, _ := strings.Cut(column, " ")
-		declared, err := types.ParseName(typeName)
-		harness.Must(t, err)
-		stored, _ := tablefile.StoredAs(declared)
-		if declared.OID == types.UUID {
-			stored.Kind = tablefile.UUID
-		}
-		fields = append(fields, tablefile.Field{Name: name, Type: stored})
-	}
-	var content bytes.Buffer
-	w, err := tablefile.NewWriter(fields, func() (io.Writer, error) { return &content, nil })
-	harness.Must(t, err)
-	for _, row := range rows {
-		values := make([]any, len(row))
-		for i, text := range row {
-			if text != catalogtest.Null {
-				values[i], err = fields[i].Type.Parse(text)
-				harness.Must(t, err)
-			}
-		}
-		harness.Must(t, w.Append(values))
-	}
-	harness.Must(t, w.Close())
-	return content.String()
 }
 
 func conforms(t *testing.T, name, options string, kinds []string, spell func(*testing.T, catalogtest.Table) string) {

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/apache/thrift/lib/go/thrift"
 	hms "github.com/beltran/gohive/hive_metastore"
 
-	"github.com/pgweir/pgweir/connectors/lake/metastore"
 	"github.com/pgweir/pgweir/test/internal/harness"
 )
 
@@ -65,18 +65,16 @@ func (s *site) register(name, location string, parameters map[string]string, col
 		name, kind, _ := strings.Cut(column, " ")
 		table.Sd.Cols = append(table.Sd.Cols, &hms.FieldSchema{Name: name, Type: kind})
 	}
-	client, ctx := metastore.New("test", s.address, false), s.t.Context()
-	defer client.Close()
-	harness.Must(s.t, client.Write(ctx, func(m *hms.ThriftHiveMetastoreClient) error {
-		if err := m.CreateTable(ctx, table); err != nil {
-			return err
-		}
-		if maps.Copy(table.Parameters, parameters); parameters["transactional"] != "" { // which the metastore allows only so
-			table.TableType, table.Sd.NumBuckets, table.Sd.BucketCols = "MANAGED_TABLE", 1, []string{table.Sd.Cols[0].Name}
-			table.Sd.InputFormat, table.Sd.OutputFormat = "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat", "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat"
-			delete(table.Parameters, "EXTERNAL")
-		}
-		table.Sd.Location = location
-		return m.AlterTableWithEnvironmentContext(ctx, "default", name, table, &hms.EnvironmentContext{Properties: map[string]string{"DO_NOT_UPDATE_STATS": "true"}})
-	}))
+	socket, ctx := thrift.NewTSocketConf(s.address, nil), s.t.Context()
+	harness.Must(s.t, socket.Open())
+	defer socket.Close()
+	m := hms.NewThriftHiveMetastoreClientFactory(socket, thrift.NewTBinaryProtocolFactoryConf(nil))
+	harness.Must(s.t, m.CreateTable(ctx, table))
+	if maps.Copy(table.Parameters, parameters); parameters["transactional"] != "" { // which the metastore allows only so
+		table.TableType, table.Sd.NumBuckets, table.Sd.BucketCols = "MANAGED_TABLE", 1, []string{table.Sd.Cols[0].Name}
+		table.Sd.InputFormat, table.Sd.OutputFormat = "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat", "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat"
+		delete(table.Parameters, "EXTERNAL")
+	}
+	table.Sd.Location = location
+	harness.Must(s.t, m.AlterTableWithEnvironmentContext(ctx, "default", name, table, &hms.EnvironmentContext{Properties: map[string]string{"DO_NOT_UPDATE_STATS": "true"}}))
 }

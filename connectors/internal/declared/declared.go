@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/lake/opentable"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -126,7 +125,7 @@ func (t Tables) Drop(work catalog.Work, s *ddl.Drop, undeclared func(plan.TableN
 			continue
 		} else if err = undeclared(name); err == nil {
 			err = sqlerr.New(sqlerr.UndefinedTable, "table %q does not exist", name.Table)
-			err = opentable.Skip(work, s.IfExists, sqlerr.From(err))
+			err = sqlerr.Skip(work, s.IfExists, sqlerr.From(err))
 		}
 		if err != nil {
 			return err

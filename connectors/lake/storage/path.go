@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -231,7 +230,7 @@ func (p Path) failure(ctx context.Context, verb string, err error) error {
 	if onDisk, ok := errors.AsType[*fs.PathError](err); ok {
 		err = onDisk.Err
 	}
-	code := sqlerr.From(lake.FileError(verb, err)).Code
+	code := sqlerr.From(sqlerr.FileError(verb, err)).Code
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		code = sqlerr.UndefinedFile

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 )
 
 const lastCheckpoint = "_last_checkpoint"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types/datetime"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 )
 
 // Snapshot is a table at one version. It never changes.

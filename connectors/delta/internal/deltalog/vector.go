@@ -11,8 +11,8 @@ import (
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	"github.com/google/uuid"
 
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 

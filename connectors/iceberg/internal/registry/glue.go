@@ -18,7 +18,7 @@ import (
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/lake/metastore"
+	"github.com/pgweir/pgweir/connectors/internal/metastore"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 

@@ -10,7 +10,7 @@ import (
 	hms "github.com/beltran/gohive/hive_metastore"
 
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/lake/metastore"
+	"github.com/pgweir/pgweir/connectors/internal/metastore"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 

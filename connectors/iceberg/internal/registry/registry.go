@@ -17,7 +17,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/lake/metastore"
+	"github.com/pgweir/pgweir/connectors/internal/metastore"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )

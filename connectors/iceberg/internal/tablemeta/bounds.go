@@ -12,7 +12,7 @@ import (
 
 	ice "github.com/apache/iceberg-go"
 
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/sql/types/numeric"

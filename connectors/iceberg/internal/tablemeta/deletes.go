@@ -8,7 +8,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	ice "github.com/apache/iceberg-go"
 
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 

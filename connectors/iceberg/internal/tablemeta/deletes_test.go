@@ -11,8 +11,8 @@ import (
 	icetable "github.com/apache/iceberg-go/table"
 	"github.com/google/uuid"
 
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
-	"github.com/pgweir/pgweir/connectors/lake/tablefile"
 )
 
 // fixture is a table to which a test commits files that no statement would write.

@@ -1,4 +1,4 @@
-package lake
+package datafile
 
 import (
 	"bufio"
@@ -56,7 +56,7 @@ func (w *Writer) write(path string, columns []Column, durable bool) (err error) 
 	defer sqlerr.Recover(&err, "writing a data file")
 	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
-		return FileError("create a data file", err)
+		return sqlerr.FileError("create a data file", err)
 	}
 	// The library flattens some errors of its sink into text. The buffer keeps the first, with its errno.
 	buffered := bufio.NewWriterSize(out, 256<<10)
@@ -67,7 +67,7 @@ func (w *Writer) write(path string, columns []Column, durable bool) (err error) 
 	if err == nil && durable && !w.dropped {
 		err = out.Sync()
 	}
-	return FileError("write a data file", errors.Join(err, out.Close()))
+	return sqlerr.FileError("write a data file", errors.Join(err, out.Close()))
 }
 
 func (w *Writer) encode(out *bufio.Writer, columns []Column) (err error) {

@@ -1,17 +1,14 @@
-// Package lake holds what tables of files share: Parquet files of the gateway's batches, and their statistics.
-package lake
+// Package datafile reads and writes the default catalog's Parquet files, and gathers their statistics.
+package datafile
 
 import (
-	"errors"
 	"strconv"
-	"syscall"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"github.com/pgweir/pgweir/sql/batch"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -57,19 +54,4 @@ func (c Column) node() (schema.Node, error) {
 		logical = schema.StringLogicalType{}
 	}
 	return schema.NewPrimitiveNodeLogical("c"+strconv.Itoa(c.ID), parquet.Repetitions.Optional, logical, physical, length, int32(c.ID))
-}
-
-// FileError gives a failure to read or write a file its SQLSTATE. what completes "could not".
-func FileError(what string, err error) error {
-	if err == nil {
-		return nil
-	}
-	code := sqlerr.IOError
-	switch {
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
-		code = sqlerr.DiskFull
-	case errors.Is(err, syscall.ENOENT):
-		code = sqlerr.UndefinedFile
-	}
-	return sqlerr.New(code, "could not %s: %v", what, err)
 }

@@ -1,4 +1,4 @@
-package opentable
+package lake
 
 import (
 	"context"

@@ -1,11 +1,9 @@
-package opentable
+package lake
 
 import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/pgweir/pgweir/catalog"
 )
 
 // Index is a secondary index of one column, which an extension keeps. The property METHOD.index.NAME.column declares it,
@@ -50,23 +48,4 @@ func Indexes(t Table) (indexes []Index) {
 	}
 	slices.SortFunc(indexes, func(a, b Index) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Method, b.Method)) })
 	return indexes
-}
-
-// DescribeIndexes adds a table's indexes to its description, which has its columns.
-func DescribeIndexes(t Table, r *catalog.Relation) {
-	for _, x := range Indexes(t) {
-		for _, c := range r.Columns {
-			if x.Ordinal >= 0 && c.Name == t.Schema().Columns[x.Ordinal].Name {
-				r.Indexes = append(r.Indexes, catalog.Index{Name: x.Name, Method: x.Method, Keys: []catalog.IndexKey{{Number: c.Number}}})
-			}
-		}
-	}
-}
-
-// FileID names the same rows for as long as the table lives, even if their path is used again.
-type FileID struct {
-	// Path is that of the plan.DataFile.
-	Path string
-	// Added is the format's record of when the file joined the table.
-	Size, Added int64
 }

@@ -1,4 +1,4 @@
-package lake
+package datafile
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/parquet/file"
 
-	"github.com/pgweir/pgweir/connectors/lake/internal/chunk"
+	"github.com/pgweir/pgweir/connectors/internal/chunk"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -37,7 +37,7 @@ func Open(ctx context.Context, path string, columns []Column, rows int64) (_ bat
 	r.block.Schema = arrow.NewSchema(fields, nil)
 	if len(columns) > 0 && path != "" {
 		if r.file, err = os.Open(path); err != nil {
-			return nil, FileError("open a data file", err)
+			return nil, sqlerr.FileError("open a data file", err)
 		}
 	}
 	if err := r.guard(func() error { return r.openColumns(columns) }); err != nil {

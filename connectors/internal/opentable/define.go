@@ -59,7 +59,7 @@ func (d Definer) alter(ctx context.Context, work catalog.Work, statement ddl.Sta
 		return err
 	}
 	rename, _ := statement.(*ddl.Rename)
-	return Skip(work, rename != nil && rename.IfExists, sqlerr.New(sqlerr.UndefinedTable, "relation %q does not exist", name.Table))
+	return sqlerr.Skip(work, rename != nil && rename.IfExists, sqlerr.New(sqlerr.UndefinedTable, "relation %q does not exist", name.Table))
 }
 
 func (d Definer) unsupported(statement ddl.Statement) error {
