@@ -20,7 +20,7 @@ GOLANGCI_LINT ?= $(LINT_PREFIX)/bin/golangci-lint
 SOURCES := go.mod go.sum $(shell find catalog cmd connectors extensions pgwire planner sql store \
 	-name testdata -prune -o ! -name '*_test.go' ! -name '.*' -print)
 
-.PHONY: build dist test lint demo soak soak-clients fuzz bench clean
+.PHONY: build api dist test lint demo soak soak-clients fuzz bench clean
 
 build: bin/gateway
 
@@ -46,6 +46,10 @@ lint: $(GOLANGCI_LINT)
 $(LINT_PREFIX)/bin/golangci-lint:
 	@command -v micromamba >/dev/null || { echo "Put micromamba on PATH, or run make lint GOLANGCI_LINT=/path/to/golangci-lint."; exit 1; }
 	micromamba create --yes --quiet --prefix $(LINT_PREFIX) --override-channels --channel conda-forge golangci-lint=$(LINT_VERSION)
+
+# Records additions to the exported Go API. It refuses a break.
+api:
+	go test -count=1 ./test/api -update
 
 DIST := pgweir-$(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)-$(shell go env GOOS)-$(shell go env GOARCH)
 

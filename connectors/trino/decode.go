@@ -11,7 +11,7 @@ import (
 
 	"github.com/trinodb/trino-go-client/trino"
 
-	"github.com/pgweir/pgweir/connectors/sqlsource/sqldb"
+	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/sqlerr"
