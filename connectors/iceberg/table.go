@@ -140,7 +140,7 @@ func (t *openTable) AsOf(_ context.Context, when plan.AsOf) (plan.Table, error) 
 }
 
 // Pin implements catalog.PinnedTable. A snapshot that is asked for by its id comes with the schema of its time.
-func (t *Table) Pin() (catalog.Pin, string) {
+func (t *openTable) Pin() (catalog.Pin, string) {
 	switch source, schema := t.snapshot.Source, t.snapshot.Schema.Source.ID; {
 	case t.committed == nil || t.seen != nil && t.seen.name == nameOf(t.name):
 		return catalog.Pin{}, "it has uncommitted writes"

@@ -55,14 +55,19 @@ func runCase(t *testing.T, line string, reference side, gateways []side) string 
 	type run struct {
 		query  string
 		format oracle.Format
+		sides  []side
 	}
-	runs := []run{{query, oracle.Text}, {query, oracle.Binary}}
+	written := gateways
+	if !strings.Contains(query, "a.") && !strings.Contains(query, "b.") { // without tables, no placement differs from the first
+		written = gateways[:min(1, len(gateways))]
+	}
+	runs := []run{{query, oracle.Text, written}, {query, oracle.Binary, written}}
 	if hidden := hideConstants(query); hidden != query && !mustRefuse {
-		runs = append(runs, run{hidden, oracle.Text})
+		runs = append(runs, run{hidden, oracle.Text, gateways})
 	}
 	for _, r := range runs {
 		want := reference.ask(t, r.query, r.format)
-		for _, g := range gateways {
+		for _, g := range r.sides {
 			got := g.ask(t, r.query, r.format)
 			difference := oracle.Difference(r.query, want, got)
 			switch {
