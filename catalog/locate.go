@@ -68,11 +68,18 @@ func (s *Scope) Locate(ctx context.Context, name []string) (plan.TableName, erro
 			return namespace.member(last), err
 		}
 	}
-	if len(name) == 1 && !slices.ContainsFunc(searched[1:], func(n Namespace) bool { return !IsSystemSchema(n.Name) }) { // the path is empty
-		return searched[0].member(last), nil
+	if len(name) == 1 && !slices.ContainsFunc(searched, Namespace.isLasting) { // the path is empty
+		temporary, err := s.temporary()
+		if err != nil {
+			return plan.TableName{}, err
+		}
+		return temporary.member(last), nil
 	}
 	return s.Place(ctx, name)
 }
+
+// isLasting reports whether tables that are made in the namespace outlive the session.
+func (n Namespace) isLasting() bool { return !IsSystemSchema(n.Name) && n.Name != ddl.TemporarySchema }
 
 func (n Namespace) hasIndex(ctx context.Context, name string) (bool, error) {
 	indexes, ok := n.Catalog.lookup.(IndexLookup)

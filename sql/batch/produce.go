@@ -63,10 +63,10 @@ func Drain(reader Reader, emit Emit) error {
 		rows, err := reader.Next()
 		if err == io.EOF { //nolint:errorlint // wrapped, it is a failure
 			return nil
-		} else if err == nil {
-			err = emit(rows)
+		} else if err != nil {
+			return err
 		}
-		if err != nil {
+		if err := emit(rows); err != nil {
 			return err
 		}
 	}

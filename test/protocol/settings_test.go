@@ -12,7 +12,7 @@ func TestSettingsTakeWhatPostgresTakes(t *testing.T) {
 	reference, conn := harness.SharedPostgres(t).Connect(t, "postgres"), harness.StartGateway(t, harness.GatewayOptions{}).Connect(t, "gateway")
 	const describe = "select name, vartype, unit, enumvals, min_val, max_val from pg_settings"
 	// The others depend on PostgreSQL's build or its system, or cannot be set by a query.
-	const settable = ` where context <> 'internal' and name !~ '\.|^tcp_keepalives|^default_toast|^transaction_deferrable'`
+	const settable = ` where context not in ('internal', 'postmaster') and name !~ '\.|^tcp_keepalives|^default_toast|^transaction_deferrable'`
 	theirs := strings.Split(reference.Exec(describe), "\n")
 	for ours := range strings.SplitSeq(conn.Exec(describe+settable), "\n") {
 		name, _, _ := strings.Cut(ours, "|")
