@@ -81,11 +81,7 @@ func (s *source) Begin(ctx context.Context, options catalog.SnapshotOptions) (ca
 
 func (s *source) Ping(ctx context.Context) error {
 	if pool := s.pool.Stat(); pool.AcquiredResources() >= pool.MaxResources() { // a source that is busy is not down
-		c, err := s.dial(ctx)
-		if err != nil {
-			return err
-		}
-		return c.Close()
+		return s.pingAside(ctx)
 	}
 	return s.inspect(ctx, func(i inspector) error {
 		_, err := i.readAll(ctx, "SELECT 1")

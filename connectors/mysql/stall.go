@@ -2,9 +2,13 @@ package mysql
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
+	"slices"
 	"syscall"
+
+	"github.com/go-sql-driver/mysql"
 
 	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
@@ -65,6 +69,20 @@ func (e engine) Translate(err error) error {
 		return sqlsource.Lost(e.name, stall.ErrStalled)
 	}
 	return e.source.Translate(err)
+}
+
+// noRoom are the errors for too many connections: of the server, of any user, and of this account.
+var noRoom = []uint16{1040, 1203, 1226}
+
+// pingAside is for a full pool. The server may have no more room than that, and its saying so shows that it is up.
+func (s *source) pingAside(ctx context.Context) error {
+	c, err := s.open(ctx)
+	if err == nil {
+		_ = c.Close() // it has answered
+	} else if refusal, ok := errors.AsType[*mysql.MySQLError](err); !ok || !slices.Contains(noRoom, refusal.Number) {
+		return sqlsource.Unreachable(s.name, err)
+	}
+	return nil
 }
 
 // probe is a stall.Probe.

@@ -75,10 +75,7 @@ func (s *source) Begin(ctx context.Context, options catalog.SnapshotOptions) (ca
 
 func (s *source) Ping(ctx context.Context) error {
 	if s.takers.Load() >= s.poolSize { // a source that is busy is not down
-		if _, err := s.probe(ctx); err != nil {
-			return sqlsource.Unreachable(s.name, err)
-		}
-		return nil
+		return s.pingAside(ctx)
 	}
 	_, err := s.readNames(ctx, "SELECT 'ping'")
 	return err

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/jackc/pgx/v5"
@@ -10,6 +11,8 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/pgweir/pgweir/connectors/internal/stall"
+	"github.com/pgweir/pgweir/connectors/sqlsource"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 const (
@@ -44,13 +47,29 @@ func (s *source) watch(conn *pgx.Conn, id string) {
 	})
 }
 
-// probe is a stall.Probe.
-func (s *source) probe(ctx context.Context) (ids []string, _ error) {
+// dialAside opens a connection that the pool does not count.
+func (s *source) dialAside(ctx context.Context) (*pgconn.PgConn, error) {
 	config := s.pool.Config().ConnConfig.Config
 	config.ConnectTimeout, config.BuildContextWatcherHandler = 0, func(c *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.DeadlineContextWatcherHandler{Conn: c.Conn()}
 	}
-	conn, err := pgconn.ConnectConfig(ctx, &config)
+	return pgconn.ConnectConfig(ctx, &config)
+}
+
+// pingAside is for a full pool. The server may have no more room than that, and its saying so shows that it is up.
+func (s *source) pingAside(ctx context.Context) error {
+	conn, err := s.dialAside(ctx)
+	if err == nil {
+		_ = conn.Close(ctx) // it has answered
+	} else if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || sqlerr.Code(refusal.Code) != sqlerr.TooManyConnections {
+		return sqlsource.Unreachable(s.name, lastCause(err))
+	}
+	return nil
+}
+
+// probe is a stall.Probe.
+func (s *source) probe(ctx context.Context) (ids []string, _ error) {
+	conn, err := s.dialAside(ctx)
 	if err != nil {
 		return nil, lastCause(err)
 	}

@@ -2,6 +2,7 @@ package operations_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"syscall"
@@ -15,6 +16,7 @@ import (
 )
 
 // database is a server with the table big, of 30,000 rows and 3 MB, and the views slow, of 3 seconds, and asleep.
+// The user limited may read slow, and have one connection.
 type database struct {
 	kind, address, path string
 	// sleepers counts the queries that are reading asleep.
@@ -30,7 +32,8 @@ func (d database) mount(conn *harness.Conn, address, options string) {
 func startPostgres(t *testing.T) database {
 	server := harness.StartPostgres(t, harness.PostgresOptions{Settings: []string{"synchronous_commit=on"}})
 	name := server.NewDatabase(t, `create table big as select n, repeat('x', 100) as filler from generate_series(1, 30000) n;
-		create view slow as select 1 as n from pg_sleep(3); create view asleep as select 1 as n from pg_sleep(3600)`)
+		create view slow as select 1 as n from pg_sleep(3); create view asleep as select 1 as n from pg_sleep(3600);
+		create user limited connection limit 1; grant select on slow to limited`)
 	return database{
 		kind: "postgres", address: server.Address, path: name, start: server.Start,
 		kill: func() error { return server.Stop(syscall.SIGQUIT) }, // SIGKILL would leave its backends running
@@ -47,7 +50,8 @@ func startMariaDB(t *testing.T) database {
 	name := server.NewDatabase(t, `create table ten (n int); insert into ten values (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
 		create table big (n int, filler text);
 		insert into big select 1 + a.n + 10 * b.n + 100 * c.n + 1000 * d.n + 10000 * e.n, repeat('x', 100) from ten a, ten b, ten c, ten d, ten e where e.n < 3;
-		create view slow as select 1 + sleep(3) as n; create view asleep as select sleep(3600) as n; flush logs`)
+		create view slow as select 1 + sleep(3) as n; create view asleep as select sleep(3600) as n;
+		create user limited@'127.0.0.1' with max_user_connections 1; grant select on slow to limited@'127.0.0.1'; flush logs`)
 	return database{
 		kind: "mysql", address: server.Address, path: name, start: server.Start,
 		kill: func() error { return server.Stop(syscall.SIGKILL) },
@@ -114,13 +118,23 @@ func testStalled(t *testing.T, d database) {
 	working, pausing := background(g.Connect(t, "gateway"), "table direct.slow"), g.Connect(t, "gateway")
 	pausing.Exec("begin; declare c no scroll cursor for table direct.big; fetch 1 from c")
 
+	// Nor is one that has no room for the connection that would ask.
+	conn.Exec(fmt.Sprintf("create catalog crowded type = %s connection = (url = '%[1]s://limited@%s/%s' stall_timeout = 2 pool_size = 1)",
+		d.kind, d.address, d.path))
+	conn.Exec("select from crowded.slow limit 0")
+	crowded := background(g.Connect(t, "gateway"), "table crowded.slow")
+	await(t, conn, "select count(*) from gateway.queries where query = 'table crowded.slow'", "1")
+	conn.Exec("select pg_sleep(0.2)")
+	await(t, conn, "select health <> 'unknown' from gateway.catalogs where name = 'crowded'", "t")
+	conn.Expect("select health, error from gateway.catalogs where name = 'crowded'", "up|NULL")
+
 	for i, freeze := range []func(){proxy.FreezeOpen, proxy.Freeze} {
 		proxy.After(1<<20, freeze)
 		conn.Fails(reads[i], "08006", `catalog "src": the source has stopped answering`)
 		proxy.Thaw()
 		recovers(t, conn)
 	}
-	harness.Must(t, <-working)
+	harness.Must(t, errors.Join(<-working, <-crowded))
 	pausing.Expect("move 29998 in c; fetch all from c", "30000|"+strings.Repeat("x", 100))
 }
 
@@ -164,6 +178,22 @@ func testRestarted(t *testing.T, d database) {
 	}
 	harness.Must(t, d.start())
 	recovers(t, conn)
+}
+
+// The slow queries take all of PgBouncer's 20 connections, so the question whether they are served has to queue.
+func TestAFullPoolerIsNoStall(t *testing.T) {
+	t.Parallel()
+	server := harness.StartPostgres(t, harness.PostgresOptions{})
+	name := server.NewDatabase(t, "create view slow as select 1 as n from pg_sleep(3)")
+	g, conn := start(t)
+	conn.Exec("create catalog src type = postgres connection = (url = '" + server.StartPgBouncer(t).URL(name) + "' stall_timeout = 2)")
+	var queries []<-chan error
+	for range 20 {
+		queries = append(queries, background(g.Connect(t, "gateway"), "table src.slow"))
+	}
+	for _, done := range queries {
+		harness.Must(t, <-done)
+	}
 }
 
 func TestFaultsOfS3(t *testing.T) {
