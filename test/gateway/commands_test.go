@@ -79,6 +79,9 @@ func TestCheck(t *testing.T) {
 			t.Errorf("the password shows in\n%s", output)
 		}
 	}
+	run(t, nil, []string{"check", "--http", "9187"}, 1, `--http: .*missing port`)
+	run(t, nil, []string{"check", "--audit-log", "none/audit.log"}, 1, `--audit-log: .*no such file`)
+	run(t, nil, []string{"check", "--audit-log", "gateway-data/audit.log"}, 0, `gateway-data is not a data folder yet`)
 	harness.Must(t, g.Start())
 	g.Connect(t, "gateway").Expect("select count(*) from kept", "50000")
 }

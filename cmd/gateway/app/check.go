@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,13 +43,17 @@ func (p *program) check(ctx context.Context, o options) error {
 	}
 	if _, err := listenAddress(&o); err != nil {
 		return err
+	} else if err := checkObservers(o); err != nil {
+		return err
 	}
 	scratch, err := os.MkdirTemp("", "pgweir-check")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	if err := copyStore(ctx, o.dataDir, filepath.Join(scratch, store.FileName)); err != nil {
+	if err := copyStore(ctx, o.dataDir, filepath.Join(scratch, store.FileName)); errors.Is(err, fs.ErrNotExist) {
+		fmt.Fprintf(p.stderr, "%s is not a data folder yet, so there are no catalogs that SQL made.\n", o.dataDir)
+	} else if err != nil {
 		return fmt.Errorf("cannot read the data folder: %w", err)
 	}
 	key := filepath.Join(o.dataDir, store.KeyFileName)
@@ -60,15 +65,27 @@ func (p *program) check(ctx context.Context, o options) error {
 	return p.assemble(ctx, &o, c, func(g parts) error { return p.report(ctx, g.catalogs) })
 }
 
-// copyStore copies the store of a data folder, if that has one.
+// checkObservers finds what would stop the start in --http and --audit-log, without opening either.
+func checkObservers(o options) error {
+	if _, err := net.ResolveTCPAddr("tcp", o.http); err != nil {
+		return fmt.Errorf("--http: %w", err)
+	}
+	// The start makes the data folder before it opens the log.
+	if folder := filepath.Dir(o.auditLog); o.auditLog != "" && folder != filepath.Clean(o.dataDir) {
+		if _, err := os.Stat(folder); err != nil {
+			return fmt.Errorf("--audit-log: %w", err)
+		}
+	}
+	return nil
+}
+
+// copyStore copies the store of a data folder.
 func copyStore(ctx context.Context, dataDir, to string) error {
 	from, err := control.Get(ctx, dataDir, storePath)
 	if errors.Is(err, control.ErrNotRunning) {
 		from, err = os.Open(filepath.Join(dataDir, store.FileName))
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	defer from.Close()

@@ -27,7 +27,7 @@ const (
 )
 
 var (
-	errNoBackup = errors.New("this is not a backup of a gateway")
+	errNoBackup = errors.New("this is not a backup of a gateway, or is a compressed one")
 	errCutOff   = errors.New("the backup is cut off")
 	errDamaged  = errors.New("the backup is damaged")
 )
