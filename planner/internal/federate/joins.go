@@ -197,16 +197,25 @@ func (r *region) filterLocally(n plan.Node) plan.Node {
 	return n
 }
 
-func (r *region) joinLocally() plan.Node {
-	first := 0
+func (r *region) takeSmallest() plan.Node {
+	smallest := 0
 	for i, part := range r.parts {
-		if r.Of(part).Rows < r.Of(r.parts[first]).Rows {
-			first = i
+		if r.Of(part).Rows < r.Of(r.parts[smallest]).Rows {
+			smallest = i
 		}
 	}
-	result := r.parts[first]
-	r.parts = slices.Delete(r.parts, first, first+1)
+	part := r.parts[smallest]
+	r.parts = slices.Delete(r.parts, smallest, smallest+1)
+	return part
+}
+
+func (r *region) joinLocally() plan.Node {
+	result := r.takeSmallest()
 	for len(r.parts) > 0 && !r.cancelled() {
+		if len(r.conds) == 0 && len(r.classes) == 0 { // only cross joins are left, so there is nothing to compare
+			result = &plan.Join{Left: result, Right: r.takeSmallest(), Cond: plan.And()}
+			continue
+		}
 		var best *plan.Join
 		var bestRest []plan.Expr
 		next, bestConnected, candidates, fewest := 0, false, 0, 0.0
