@@ -63,6 +63,9 @@ func (c *cursor) Close() {
 	c.rows, c.run = nil, nil
 }
 
+// longRow is the size from which one row may take noticeable time to print.
+const longRow = 1 << 20
+
 // encoder puts rows into PostgreSQL's formats.
 type encoder struct {
 	execute.Rows
@@ -99,7 +102,9 @@ func (e *encoder) Next() ([][]byte, error) {
 		default:
 			e.buffer = codec.AppendText(e.buffer, values[i], e.format)
 		}
-		e.row[i] = e.buffer[start:]
+		if e.row[i] = e.buffer[start:]; len(e.buffer) > longRow && e.format.Context != nil && e.format.Context.Err() != nil {
+			return nil, context.Cause(e.format.Context)
+		}
 	}
 	return e.row, nil
 }

@@ -14,6 +14,9 @@ import (
 // maxDims is PostgreSQL's limit on the dimensions of an array.
 const maxDims = 6
 
+// longText is the size from which printing an array may take noticeable time.
+const longText = 1 << 20
+
 type arrayCodec struct {
 	elemOID OID
 	elem    Codec
@@ -27,6 +30,9 @@ func (c arrayCodec) Parse(text string, f *Format) (Datum, error) {
 	for i, elem := range array.Elems {
 		if elem == nil {
 			continue
+		}
+		if err := f.interruption(); err != nil {
+			return nil, err
 		}
 		if array.Elems[i], err = c.elem.Parse(elem.(string), f); err != nil {
 			return nil, err
@@ -56,7 +62,9 @@ func (c arrayCodec) appendLevel(buf []byte, dims []Dim, elems []Datum, f *Format
 	start, separator := len(buf), byte('{')
 	for part := range slices.Chunk(elems, len(elems)/dims[0].Len) {
 		buf, separator = c.appendLevel(append(buf, separator), dims[1:], part, f), ','
-		checkGrowth(buf, start)
+		if checkGrowth(buf, start); len(buf)-start > longText && f.interruption() != nil {
+			panic(sqlerr.From(f.interruption())) // as checkGrowth does
+		}
 	}
 	return append(buf, '}')
 }

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"context"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types/datetime"
 )
@@ -55,6 +56,16 @@ type Format struct {
 	ByteaEscape bool
 	// Objects names the values of the reg* types. Without it only the built-in types have names.
 	Objects Objects
+	// Context, unless nil, is the statement's. Its end stops the reading or printing of an array.
+	Context context.Context
+}
+
+// interruption returns why the statement has ended, if it has. One element can take milliseconds, as a numeric of 131,000 digits does.
+func (f *Format) interruption() error {
+	if f == nil || f.Context == nil || f.Context.Err() == nil {
+		return nil
+	}
+	return context.Cause(f.Context)
 }
 
 // DefaultFormat returns the settings of a new session.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pgweir/pgweir/test/internal/harness"
 )
@@ -97,6 +98,25 @@ func TestHugeValues(t *testing.T) {
 	conn.ExpectError("select max(repeat('x', 1000000 + n)) from generate_series(1, 3000) n", "53200")
 	conn.Expect("select count(distinct v), min(length(v)), right(max(v), 3) from (select repeat('x', 20000) || n from generate_series(1, 999) n) q (v)", "999|20001|999")
 	conn.Expect("select count(*) from (select generate_series(1, 1e18::bigint) limit 3) q", "3")
+}
+
+// Each of these would take minutes, most of it in one step: a batch of rows, one row or one value.
+func TestATimeoutStopsHugeWork(t *testing.T) {
+	conn := start(t).Connect(t, "gateway")
+	conn.Exec("set statement_timeout = 200")
+	for _, query := range []string{
+		"select sum(length((9e131000 + n)::text)) from generate_series(1, 5000) n",
+		"select n" + strings.Repeat(", n", 1600) + " from (values (9e131000)) t (n)",
+		"select array_fill(9e131000, array[8000])", "select to_json(array_fill(9e131000, array[8000]))",
+		"select '{1" + strings.Repeat(",9e131000", 50_000) + "}'::numeric[] is null",
+		"select array[" + series(4900, "sum(n + %d)", ", ") + "] from generate_series(1, 1000000) n",
+		"select count(*) from " + series(1900, "pg_am t%d", " cross join "),
+	} {
+		started := time.Now()
+		if conn.Fails(query, "57014", "statement timeout"); time.Since(started) > 15*time.Second {
+			t.Errorf("%.50s went on for %v", query, time.Since(started))
+		}
+	}
 }
 
 func TestWhatCannotBeHonouredIsRefused(t *testing.T) {

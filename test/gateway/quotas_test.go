@@ -150,6 +150,19 @@ func TestWhatASessionMayHold(t *testing.T) {
 	conn.Expect("select count(*) from pg_locks where locktype = 'advisory'", "0")
 }
 
+func TestSavepointsHaveALimit(t *testing.T) {
+	if !harness.Soak() {
+		t.Skip("it takes a million statements; set PGWEIR_SOAK=1")
+	}
+	conn := start(t).Connect(t, "gateway")
+	conn.Exec("begin; create table t as select 1 as n")
+	for range 1000 {
+		conn.Exec(strings.Repeat("savepoint s;", 1000))
+	}
+	conn.Fails("savepoint more", "54000", "1000000 savepoints")
+	conn.Expect("rollback to s; release s; savepoint more; commit; table t", "1")
+}
+
 func TestTheOldestOfManyOpenCursorsGoesToDisk(t *testing.T) {
 	conn := start(t).Connect(t, "gateway")
 	const rows = "100000"

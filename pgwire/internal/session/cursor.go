@@ -193,6 +193,8 @@ func (p *portal) recode(next scroll.Rows, binary []bool, format *types.Format) s
 		}
 	}
 	buffer, recoded := []byte{}, make([][]byte, len(codecs)) // an empty value is not nil
+	printed := *p.format
+	printed.Context = format.Context // the statement that printed the rows may have ended
 	return func() ([][]byte, error) {
 		row, err := next()
 		buffer = buffer[:0]
@@ -206,7 +208,7 @@ func (p *portal) recode(next scroll.Rows, binary []bool, format *types.Format) s
 				if value, err = codecs[i].Decode(row[i]); err == nil {
 					buffer = codecs[i].AppendText(buffer, value, format)
 				}
-			} else if value, err = codecs[i].Parse(string(row[i]), p.format); err == nil {
+			} else if value, err = codecs[i].Parse(string(row[i]), &printed); err == nil {
 				buffer = codecs[i].AppendBinary(buffer, value)
 			}
 			recoded[i] = buffer[start:]

@@ -56,7 +56,7 @@ func (s *Session) newEnv(statement parsed) (*env, error) {
 		e.ctx = catalog.WithLockTimeout(e.ctx, limit)
 	}
 	e.scope = s.writes.NewScope(catalog.Location{Catalog: e.catalog, SearchPath: path, User: s.settings.User()})
-	e.format.Objects = s.shared.Planner.Objects(e.ctx, e)
+	e.format.Context, e.format.Objects = e.ctx, s.shared.Planner.Objects(e.ctx, e)
 	e.existingPath = sync.OnceValue(func() []string { return e.existing(path) })
 	return e, nil
 }

@@ -177,8 +177,8 @@ func (v Value) Magnitude() int {
 
 // Checked returns v, or an error if it is beyond the limits of the format.
 func (v Value) Checked() (Value, error) {
-	// A digit takes more than three bits, which spares most values the counting.
-	if v.scale > MaxScale || v.large != nil && v.large.BitLen() > 3*MaxWholeDigits && v.Magnitude() > MaxWholeDigits {
+	// A digit takes more than 3.3219 bits, which spares all but the very largest values the counting.
+	if v.scale > MaxScale || v.large != nil && v.large.BitLen() > MaxWholeDigits*33219/10000 && v.Magnitude() > MaxWholeDigits {
 		return Value{}, errOverflow()
 	}
 	return v, nil

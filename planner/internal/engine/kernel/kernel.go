@@ -49,11 +49,14 @@ func RowReader(columns []types.Type, vectors []duck.Vector) func(row int) ([]typ
 }
 
 // Scalar computes a value for each row.
-func Scalar(args []types.Type, result types.Type, compile func() eval.Func) Kernel {
+func Scalar(ctx context.Context, args []types.Type, result types.Type, compile func() eval.Func) Kernel {
 	write := layoutOf(result).write
 	return perThread(compile, func(f eval.Func, vectors []duck.Vector, out duck.Vector) error {
 		read := RowReader(args, vectors)
 		return write(out, func(row int) (types.Datum, error) {
+			if ctx.Err() != nil { // DuckDB looks only between vectors, and one of huge numbers takes minutes
+				return nil, context.Cause(ctx)
+			}
 			values, err := read(row)
 			if err != nil {
 				return nil, err

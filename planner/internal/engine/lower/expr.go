@@ -13,6 +13,7 @@ import (
 
 // expr lowers an expression. The result is held as heldType says.
 func (l *lowerer) expr(e plan.Expr) plan.Expr {
+	l.stopIfCancelled()
 	e = l.lazySubqueries(e)
 	if deeperThan(maxNativeDepth, e) {
 		return l.inGo(e)
@@ -131,7 +132,7 @@ func (l *lowerer) call(e *plan.Call) plan.Expr {
 func (l *lowerer) inGo(e plan.Expr) plan.Expr {
 	body, columns, args := l.parameterize([]plan.Expr{e})
 	t := l.heldType(e)
-	run := kernel.Scalar(typesOf(args), t, func() eval.Func { return l.scope.Compile(body[0], columns) })
+	run := kernel.Scalar(l.scope.Context, typesOf(args), t, func() eval.Func { return l.scope.Compile(body[0], columns) })
 	// Without arguments DuckDB would call it ahead of time, even if no row gets that far.
 	return l.invoke(run, t, plan.IsVolatile(body[0]) || len(args) == 0, args...)
 }

@@ -106,6 +106,13 @@ type refusal struct{ err error }
 
 func refuse(format string, args ...any) { panic(refusal{sqlerr.Unsupported(format, args...)}) }
 
+// stopIfCancelled is for plans with thousands of aggregates, which take seconds to lower.
+func (l *lowerer) stopIfCancelled() {
+	if l.scope.Context.Err() != nil {
+		panic(refusal{context.Cause(l.scope.Context)})
+	}
+}
+
 // Hope is how small sums and their arguments are taken to be, where their types allow more digits.
 // A query that hopes may end with kernel.ErrOverflow.
 type Hope int
@@ -183,7 +190,7 @@ func (l *lowerer) invoke(run kernel.Kernel, t types.Type, volatile bool, args ..
 
 // apply calls a Go function on the values of lowered arguments, NULLs too.
 func (l *lowerer) apply(t types.Type, f eval.Func, args ...plan.Expr) plan.Expr {
-	return l.invoke(kernel.Scalar(typesOf(args), t, func() eval.Func { return f }), t, false, args...)
+	return l.invoke(kernel.Scalar(l.scope.Context, typesOf(args), t, func() eval.Func { return f }), t, false, args...)
 }
 
 // mapValue calls a Go function on a lowered value, unless that is NULL. A constant is mapped at once.

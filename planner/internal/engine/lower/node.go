@@ -17,6 +17,7 @@ import (
 
 // node lowers a plan. The result has the plan's columns, perhaps among others and in another order.
 func (l *lowerer) node(n plan.Node) plan.Node {
+	l.stopIfCancelled()
 	lowered := l.lowerNode(l.boxCorrelations(l.hoistJoinSubqueries(l.hoistOperands(n))))
 	for _, c := range lowered.Columns() {
 		l.held[c.ID] = c.Type

@@ -2,6 +2,7 @@
 package value
 
 import (
+	"context"
 	"iter"
 	"slices"
 
@@ -77,7 +78,13 @@ func Text(c *function.Call, t types.Type, d types.Datum) string {
 	if s, ok := d.(string); ok {
 		return s
 	}
-	return string(t.Codec().AppendText(nil, d, c.Env.Format()))
+	// A long number takes milliseconds, and one call may print thousands. As for AppendText's own errors, sqlerr.Recover takes this.
+	const long = 10_000
+	text := t.Codec().AppendText(nil, d, c.Env.Format())
+	if len(text) > long && c.Context.Err() != nil {
+		panic(sqlerr.From(context.Cause(c.Context)))
+	}
+	return string(text)
 }
 
 // Variadic returns the arguments of type "any", which begin at args[first], and their types.
