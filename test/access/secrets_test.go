@@ -54,6 +54,12 @@ func TestAPasswordShowsNowhere(t *testing.T) {
 		"create catalog d 'postgres://marked:MARKER@SOURCE'", `create user "y password 'MARKER'`,
 		"create catalog f type = postgres connection = (url = 'postgres://marked@SOURCE/DATABASE?password=a MARKER')", "show create catalog f",
 		"create user mapping for x server s options (password 'MARKER')", "create subscription s connection 'password=MARKER' publication p",
+		"do $$ begin alter role x password 'MARKER'; end $$", "select 1 / 0; do $$ begin alter role x password 'MARKER'; end $$",
+		"select current_query(); create or replace function f() returns void language sql as $$ alter role x password 'MARKER' $$",
+		"begin; select 1 / 0", "create foreign table f () server s options (password 'MARKER')", "rollback",
+		`table delta."s3://key:MARKER@bucket/t"`, "table delta.`s3a://key:a/MARKER@bucket/t`; select 1", "vacuum 's3://key:MARKER@bucket/t'",
+		`table parquet."s3://key:MARKER` + strings.Repeat("/long", 20) + `@bucket"`, "vacuum t 's3://key:MARKER@bucket/t'", "select 's3://key:MARKER@bucket",
+		"create table t (a int) using delta with (location = 's3://key:MARKER@bucket/t')",
 		"show create catalog a", "show create catalog b", "show create catalog c", "explain verbose table a.t", "table c.t", "table pg_authid",
 	} {
 		results, _ := conn.Exec(t.Context(), fill.Replace(statement)).ReadAll() // OnPgError has the error

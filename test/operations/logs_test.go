@@ -51,6 +51,9 @@ func TestAuditLog(t *testing.T) {
 		return len(content) > 0
 	})
 	conn.ExpectError("insert into shop.t values (1), (1)", "23505")
+	conn.ExpectError("begin;select 1 / 0", "22012")
+	conn.ExpectError("table shop.t", "25P02")
+	conn.Exec("end;select/*s3://a:b*/1/*@*/")
 	conn.Exec("set role ann;select '\"}\n{'")
 	conn.ExpectError("table shop.t", "42501")
 	harness.Must(t, conn.ExecParams(t.Context(), "select $1::text", [][]byte{[]byte("argument")}, nil, nil, nil).Read().Err)
@@ -58,6 +61,11 @@ func TestAuditLog(t *testing.T) {
 	const want = `postgres|postgres|select|SELECT 1
 postgres|postgres|insert into shop.t values (1), (1)|INSERT 0 2
 postgres|postgres|COMMIT|23505
+postgres|postgres|begin;|BEGIN
+postgres|postgres|select 1 / 0|22012
+postgres|postgres|table shop.t|25P02
+postgres|postgres|end;|ROLLBACK
+postgres|postgres|select/*s3://a:*********/1/*@*/|SELECT 1
 postgres|ann|set role ann;|SET
 postgres|ann|select '"}
 {'|SELECT 1

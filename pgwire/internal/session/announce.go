@@ -1,12 +1,10 @@
 package session
 
 import (
-	"strings"
 	"time"
 
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // recordable returns the statement without its secrets.
@@ -15,16 +13,6 @@ func (p parsed) recordable() string {
 		return shown
 	}
 	return p.place.Text
-}
-
-// mayHoldSecret is for a statement that PostgreSQL's grammar took and the gateway then refused, such as
-// CREATE USER MAPPING. No parser has looked for its secrets.
-func mayHoldSecret(text string, err error) bool {
-	if !sqlerr.Is(err, sqlerr.FeatureNotSupported) {
-		return false
-	}
-	text = strings.ToLower(text)
-	return strings.Contains(text, "password") || strings.Contains(text, "secret") || strings.Contains(text, "connection")
 }
 
 // announce tells the listeners that a statement has ended.

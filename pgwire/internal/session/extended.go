@@ -192,6 +192,7 @@ func (s *Session) execute(m *pgproto3.Execute) error {
 		return err
 	}
 	if err := s.refuseIfFailed(p.node); err != nil {
+		s.announceFailure(p.parsed, err)
 		return err
 	}
 	if p.state == closed || p.state == finished && !p.returnsRows {

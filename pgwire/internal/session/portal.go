@@ -58,11 +58,13 @@ const (
 
 // open makes a portal, which prepare fills in. The caller must see that it is stopped.
 func (s *Session) open(statement parsed, prepare func(*portal) error) (*portal, error) {
-	if err := s.refuseIfFailed(statement.node); err != nil {
-		return nil, err
+	var e *env
+	err := s.refuseIfFailed(statement.node)
+	if err == nil {
+		e, err = s.newEnv(statement)
 	}
-	e, err := s.newEnv(statement)
 	if err != nil {
+		s.announceFailure(statement, err)
 		return nil, err
 	}
 	s.showActive(statement)

@@ -228,7 +228,7 @@ func (s *Session) guard(work func() error) (err error) {
 			err = sqlerr.New(sqlerr.InternalError, "internal error: %v", r)
 		}
 	}()
-	return work()
+	return withoutPathSecrets(work())
 }
 
 // ready reports the parameters that have changed, and invites the next query.
