@@ -43,6 +43,8 @@ type Pin struct {
 	Version int64
 	// Newest says that versions count upwards, and that the statement has found no later one.
 	Newest bool
+	// Lineage, unless empty, tells the table from an earlier one in its place, whose versions had the same numbers.
+	Lineage string
 }
 
 // Twin returns the catalog that is this one's cluster, and this one's name there. Both are empty if it has no twin.

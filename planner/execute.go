@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner/internal/eval"
@@ -85,16 +86,30 @@ func (p *Planner) execute(ctx context.Context, s Session, stmt *Statement, args 
 }
 
 // query gives c a query's rows. c must be closed even if that fails.
+// It may start the query again in another way, but never repeats a command or a volatile call such as nextval.
 func (x execution) query(c *cursor, root plan.Node, binary []bool) error {
-	err := x.start(c, root, x.pushdown(), binary)
-	if c.run != nil && c.run.Offloaded() && x.bringHome(err) {
+	root, err := x.runCommands(root)
+	if err != nil {
+		return err
+	}
+	var effects atomic.Bool
+	if optimizer.IsVolatile(root) { // the engine's own volatile functions have no effects
+		x.scope.Effects = &effects
+	}
+	if err = x.start(c, root, x.pushdown(), binary); err == nil {
+		return nil
+	}
+	repeatable := func() bool {
 		c.Close()
+		return !effects.Load()
+	}
+	if c.run != nil && c.run.Offloaded() && clusterGaveUp(err) && repeatable() {
+		x.session.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "the query starts again on the local engine").WithDetail("%s", sqlerr.From(err).Message))
 		x.local = true
 		err = x.start(c, root, true, binary)
 	}
 	// A source has limits of its own, such as SQLite's 64 tables in a join. Plain scans are within them.
-	if x.pushdown() && (sqlerr.Is(err, sqlerr.StatementTooComplex) || sqlerr.Is(err, sqlerr.TooManyColumns)) {
-		c.Close()
+	if x.pushdown() && (sqlerr.Is(err, sqlerr.StatementTooComplex) || sqlerr.Is(err, sqlerr.TooManyColumns)) && repeatable() {
 		err = x.start(c, root, false, binary)
 	}
 	return err

@@ -33,12 +33,7 @@ func (x execution) namesCluster() bool {
 	return engine != "" && engine != federate.AutoEngine
 }
 
-// bringHome reports whether a query that failed on a cluster before its first row is to run locally, and tells the client.
-// The cluster has then met a limit of its own, or a later version of a table.
-func (x execution) bringHome(err error) bool {
-	if !sqlerr.Is(err, sqlerr.StatementTooComplex) && !sqlerr.Is(err, sqlerr.TRSerializationFailure) {
-		return false
-	}
-	x.session.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "the query starts again on the local engine").WithDetail("%s", sqlerr.From(err).Message))
-	return true
+// clusterGaveUp reports whether a cluster has met a limit of its own, or another version of a table. The local engine would not.
+func clusterGaveUp(err error) bool {
+	return sqlerr.Is(err, sqlerr.StatementTooComplex) || sqlerr.Is(err, sqlerr.TRSerializationFailure)
 }

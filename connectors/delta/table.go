@@ -135,7 +135,7 @@ func (t *Table) Pin() (catalog.Pin, string) {
 	case t.present != nil && t.snapshot.Metadata.SchemaString != t.present.Metadata.SchemaString:
 		return catalog.Pin{}, "its columns have changed since that version"
 	}
-	return catalog.Pin{Version: t.snapshot.Version, Newest: t.present == nil}, ""
+	return catalog.Pin{Version: t.snapshot.Version, Newest: t.present == nil, Lineage: t.snapshot.Metadata.ID}, ""
 }
 
 func (t *Table) snapshotAt(ctx context.Context, when plan.AsOf) (*deltalog.Snapshot, error) {

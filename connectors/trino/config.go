@@ -12,13 +12,14 @@ import (
 	"github.com/trinodb/trino-go-client/trino"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 )
 
 const (
 	connectTimeout = 5 * time.Second
-	// answerTimeout is for one request. A coordinator answers each within seconds, however long the query runs.
-	answerTimeout = time.Minute
+	// defaultStallSeconds leaves time for a collection of garbage. A coordinator answers within seconds, however long a query runs.
+	defaultStallSeconds = 60
 	// attempts at a request that fails on its way take about a second and a half.
 	attempts = 6
 	// noTimeout leaves a query's time to statement_timeout. The driver would end it after ten hours.
@@ -58,7 +59,12 @@ func configure(name string, options catalog.Options) (s settings, _ error) {
 	case strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):
 		return invalid("token", "it must be printable ASCII without spaces")
 	}
-	if s.transport, err = newTransport(u); err != nil {
+	seconds, err := sqlsource.IntOption(name, options, stall.Option, defaultStallSeconds, 0)
+	if err != nil {
+		return settings{}, err
+	}
+	patience := time.Duration(seconds) * time.Second
+	if s.transport, err = newTransport(u, patience); err != nil {
 		return invalid("url", err.Error())
 	}
 	server := url.URL{Scheme: u.Scheme, Host: u.Host}
@@ -70,7 +76,7 @@ func configure(name string, options catalog.Options) (s settings, _ error) {
 	s.connector, err = trino.NewConnector(&trino.Config{
 		ServerURI: server.String(), AccessToken: token, Catalog: s.remoteCatalog, Source: "pgweir", TimeZone: "UTC",
 		HTTPClient:   &http.Client{Transport: tracker{s.transport}},
-		QueryTimeout: new(noTimeout), RequestRetryTimeout: new(answerTimeout), RequestRetryMaxAttempts: new(attempts),
+		QueryTimeout: new(noTimeout), RequestRetryTimeout: new(cmp.Or(patience, noTimeout)), RequestRetryMaxAttempts: new(attempts),
 	})
 	if err != nil {
 		return invalid("url", shape)
@@ -79,7 +85,7 @@ func configure(name string, options catalog.Options) (s settings, _ error) {
 }
 
 // newTransport gives the URL's parameters libpq's meanings.
-func newTransport(u *url.URL) (*http.Transport, error) {
+func newTransport(u *url.URL, patience time.Duration) (*http.Transport, error) {
 	config, mode := trino.Config{}, "verify-full"
 	parameters := map[string]*string{"sslmode": &mode, "sslrootcert": &config.SSLCertPath, "sslcert": &config.SSLClientCertPath, "sslkey": &config.SSLClientKeyPath}
 	given, err := url.ParseQuery(u.RawQuery)
@@ -100,8 +106,11 @@ func newTransport(u *url.URL) (*http.Transport, error) {
 		return nil, errors.New("sslmode must be require, verify-ca or verify-full")
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.DialContext = (&net.Dialer{Timeout: connectTimeout}).DialContext
-	transport.ResponseHeaderTimeout, transport.MaxIdleConnsPerHost = answerTimeout, sqlsource.DefaultPoolSize
+	transport.DialContext = stall.Impatient((&net.Dialer{Timeout: connectTimeout}).DialContext, patience)
+	transport.MaxIdleConnsPerHost = sqlsource.DefaultPoolSize
+	// HTTP/2 always has a read waiting, and so would take a client that pauses for a stall.
+	transport.Protocols = new(http.Protocols)
+	transport.Protocols.SetHTTP1(true)
 	if transport.TLSClientConfig, err = config.TLSConfig(); err != nil {
 		return nil, errors.New("sslrootcert, sslcert and sslkey must be readable PEM files")
 	}

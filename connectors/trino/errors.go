@@ -4,12 +4,14 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/trinodb/trino-go-client/trino"
 
+	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -63,6 +65,9 @@ func (s *source) translate(err error, started bool) error {
 	}
 	if request, ok := errors.AsType[*url.Error](err); ok { // its address would let anyone read the query's results
 		err = request.Err
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		err = stall.ErrStalled
 	}
 	if started {
 		return sqlsource.Lost(s.name, err)

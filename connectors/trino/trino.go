@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/dialect"
@@ -18,7 +19,8 @@ func Type() catalog.Type {
 	return catalog.Type{
 		Name: "trino",
 		Options: []catalog.OptionSpec{
-			{Key: "url", Required: true}, {Key: "user"}, {Key: "password", Secret: true}, {Key: "token", Secret: true}, {Key: sqlsource.TTLOption},
+			{Key: "url", Required: true}, {Key: "user"}, {Key: "password", Secret: true}, {Key: "token", Secret: true},
+			{Key: sqlsource.TTLOption}, {Key: stall.Option},
 		},
 		New: func() catalog.Plugin { return &source{} },
 	}

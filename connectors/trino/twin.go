@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -22,6 +23,8 @@ type twinCatalog struct {
 	tables *sqlsource.Metadata
 	// versioned says whether it takes FOR VERSION AS OF, once that has been tried.
 	versioned atomic.Pointer[bool]
+	// lineages has, by a table's name, the catalog.Pin.Lineage since which the cluster has cached it.
+	lineages sync.Map
 }
 
 // twin is a table of another catalog, as one statement has the cluster read it. Its columns are in that table's order.
@@ -69,6 +72,8 @@ func (s *source) Twin(ctx context.Context, request catalog.TwinRequest) (catalog
 		}
 		if request.Pin == nil {
 			schema.Columns[ordinal].Forms = ordinaryYears(schema.Columns[ordinal].Type)
+		} else if request.Pin.Lineage != "" {
+			schema.Columns[ordinal].Read = ignoringStatistics(schema.Columns[ordinal])
 		}
 	}
 	t := &twin{name: found.Name(), schema: &schema, source: s, location: c.location(found.Name().Namespace, found.Name().Table), of: request.Name}
@@ -113,6 +118,16 @@ func ordinaryYears(t types.Type) plan.ColumnForms {
 	return plan.ColumnForms{Exact: exact, Fetch: exact, Lookup: "$1", Keyed: true, Unreadable: beyond}
 }
 
+// ignoringStatistics returns how to read a column of a Delta table. Trino takes the log's bounds of a decimal through
+// a double, and would skip a file that has the value sought. It skips none for a condition on a function's result.
+func ignoringStatistics(c plan.TableColumn) string {
+	const doubleDigits = 15
+	if precision, _, ok := c.Type.Digits(); ok && precision > doubleDigits {
+		return "greatest($1, $1)"
+	}
+	return c.Read
+}
+
 // holds reports whether a type that the cluster gives has every value of one of ours as it is.
 func holds(theirs, ours types.Type) bool {
 	precision := func(t types.Type) int32 {
@@ -134,6 +149,9 @@ func holds(theirs, ours types.Type) bool {
 
 // pin has a twin read at a version: by name if the cluster can, and else by a check that no later one had come.
 func (c *twinCatalog) pin(ctx context.Context, t *twin, pin catalog.Pin) error {
+	if err := c.forgetEarlier(ctx, t.name, pin.Lineage); err != nil {
+		return err
+	}
 	asOf := t.location + " FOR VERSION AS OF " + strconv.FormatInt(pin.Version, 10)
 	versioned := c.versioned.Load()
 	if versioned == nil {
@@ -155,6 +173,22 @@ func (c *twinCatalog) pin(ctx context.Context, t *twin, pin catalog.Pin) error {
 		return noTwin("the cluster's catalog %s cannot be asked for version %d", c.catalog, pin.Version)
 	}
 	return nil
+}
+
+// forgetEarlier has the cluster drop what it has cached of a table that may be another one. It caches a Delta table
+// by its folder and version, and so would count the rows of one that was dropped.
+func (c *twinCatalog) forgetEarlier(ctx context.Context, name plan.TableName, lineage string) error {
+	if known, _ := c.lineages.Load(name); lineage == "" || known == lineage {
+		return nil
+	}
+	_, err := c.source.readAll(ctx, fmt.Sprintf("CALL %s(schema_name => %s, table_name => %s)",
+		c.location("system", "flush_metadata_cache"), quoteText(name.Namespace), quoteText(name.Table)))
+	if sqlerr.Is(err, sqlerr.InsufficientPrivilege) || sqlerr.Is(err, sqlerr.SystemError) {
+		return noTwin("the cluster's cache of it cannot be flushed: %s", sqlerr.From(err).Message)
+	} else if err == nil {
+		c.lineages.Store(name, lineage)
+	}
+	return err
 }
 
 // versionCheck returns the test that a query which has been planned reads its twins at their versions, or nil if they are

@@ -36,6 +36,9 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 	if filter != nil && !w.has(aggregateTail) && e.Func.Role >= function.Count && e.Func.Role <= function.Max { // these skip NULLs
 		args, filter = []value{{sql: "CASE WHEN " + w.expr(filter).sql + " THEN " + cmp.Or(joinValues(args), "1") + " END"}}, nil
 	}
+	if w.distributed && e.Over == nil && len(args) == 1 {
+		args[0] = opaque(args[0])
+	}
 	list := joinValues(args)
 	if e.Distinct {
 		list = "DISTINCT " + list

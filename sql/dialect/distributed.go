@@ -101,6 +101,32 @@ func correlatedInWhere(n plan.Node, outer plan.ColumnSet) bool {
 		!slices.ContainsFunc(n.Children(), func(child plan.Node) bool { return !correlatedInWhere(child, outer) })
 }
 
+// needUnguarded refuses a choice among values if a subquery that may fail stands behind one of its conditions.
+// As a join it would run for every row.
+func (w *writer) needUnguarded(args []plan.Expr) {
+	mayFail := func(e plan.Expr) (found bool) {
+		if subquery, ok := e.(*plan.Subquery); ok {
+			plan.WalkExpr(subquery, func(inner plan.Expr) {
+				_, call := inner.(*plan.Call)
+				found = found || call && plan.CanFail(inner)
+			})
+		}
+		return found
+	}
+	if w.distributed && slices.ContainsFunc(args[1:], func(arg plan.Expr) bool { return plan.Contains(arg, mayFail) }) {
+		w.refuse("a %s source would run a subquery also for the rows that a condition keeps from it", w.name)
+	}
+}
+
+// opaque hides a computed argument of an aggregate from Trino's optimizer, which would take count(DISTINCT 1) for
+// count(*), and compute the results of several sum(CASE …) for rows that fail their conditions.
+func opaque(v value) value {
+	if v.origin == "" {
+		v.sql = "IF(rand() >= 0, " + v.sql + ")"
+	}
+	return v
+}
+
 // joinCondition writes a join's conditions for ON, and those that have to stand in WHERE instead.
 func (w *writer) joinCondition(n *plan.Join) (on, where []string) {
 	if !w.distributed {

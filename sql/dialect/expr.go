@@ -37,6 +37,7 @@ func (w *writer) expr(e plan.Expr) value {
 		return w.caseExpr(e)
 	case *plan.Coalesce:
 		w.need(conditionals)
+		w.needUnguarded(e.Args)
 		args := w.exprs(e.Args)
 		collation := w.reconcile(e.Args, args, false)
 		return value{sql: "COALESCE(" + joinValues(args) + ")", collation: collation, digits: w.either(e.Args, args, e.T)}
@@ -253,6 +254,7 @@ func (w *writer) pattern(e plan.Expr) string {
 
 func (w *writer) caseExpr(e *plan.Case) value {
 	w.need(conditionals)
+	w.needUnguarded(e.Args)
 	args := w.exprs(e.Args)
 	collation, last := w.reconcile(e.Args, args, false), len(args)-1
 	var sql strings.Builder

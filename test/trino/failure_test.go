@@ -1,10 +1,13 @@
 package trino_test
 
 import (
+	"io"
+	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -58,14 +61,29 @@ func TestCancelReachesTheCluster(t *testing.T) {
 	s.awaitState("left open", "USER_CANCELED")
 }
 
-func TestClusterDown(t *testing.T) {
+func TestClusterStallsAndGoesDown(t *testing.T) {
 	c := shared(t)
 	s := open(t, c, "")
 	s.postgres("pg", "CREATE TABLE t AS SELECT 1 AS id")
 	// Trino names the addresses of results by the host that it was asked under, so all requests take this way.
-	way := httptest.NewServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: c.Address}))
+	forward := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: c.Address})
+	var stalled atomic.Bool
+	way := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !stalled.Load() {
+			forward.ServeHTTP(w, r)
+			return
+		}
+		_, _ = io.Copy(io.Discard, r.Body) // or the server would not notice the hang-up
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	}))
 	defer way.Close()
-	s.Exec("ALTER CATALOG cluster SET (URL = '" + strings.Replace(way.URL, "//", "//tester@", 1) + "/" + endlessCatalog(t, c) + "')")
+	s.Exec("ALTER CATALOG cluster SET (URL = '" + strings.Replace(way.URL, "//", "//tester@", 1) + "/" + endlessCatalog(t, c) + "', STALL_TIMEOUT = 1)")
+	stalled.Store(true) // after the headers of an answer
+	s.Fails("SHOW SCHEMAS FROM cluster", "08", "has stopped answering")
+	stalled.Store(false)
+
+	s.Exec("ALTER CATALOG cluster SET (STALL_TIMEOUT = 0)")
 	s.Exec("BEGIN; DECLARE rows NO SCROLL CURSOR FOR " + strings.ReplaceAll(endlessRows, "MARK", "cut off") + "; FETCH 1 FROM rows")
 	harness.Must(t, way.Listener.Close())
 	way.CloseClientConnections()

@@ -50,6 +50,7 @@ func TestBadOptions(t *testing.T) {
 		"URL = 'https://u@127.0.0.1/c?password=hidden'":           "its parameters can be",
 		"URL = 'https://u@127.0.0.1/c?sslmode=prefer'":            "sslmode must be",
 		"URL = 'https://u@127.0.0.1/c?sslrootcert=/no/such/file'": "readable PEM",
+		"URL = 'http://u@127.0.0.1/c', STALL_TIMEOUT = 'x'":       "STALL_TIMEOUT",
 		"URL = 'http://u@127.0.0.1/c', TRINO_TWIN = 'hive'":       "cluster.catalog",
 	} {
 		err := conn.ExpectError("CREATE CATALOG bad TYPE = trino CONNECTION = ("+options+")", "22023")

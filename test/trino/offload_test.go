@@ -36,6 +36,11 @@ func TestOffload(t *testing.T) {
 	s.restarts("SELECT count(*) FROM crm.odd WHERE until > '2030-01-01'", "1", "beyond the years")
 	s.restarts("SELECT day FROM crm.odd WHERE id = 2", "-infinity", "cluster")
 	s.restarts("SELECT price FROM crm.odd WHERE id = 2", "NaN", "NaN")
+	// The numbers are drawn first, to be sent as keys. Starting again would draw others.
+	s.Exec("CREATE SEQUENCE drawn")
+	s.Fails("WITH n AS MATERIALIZED (SELECT nextval('drawn') + 1 AS id) SELECT price FROM n JOIN crm.odd USING (id), n again", "54001", "NaN")
+	s.Expect("SELECT currval('drawn')", "1")
+	s.restarts("SELECT nextval('drawn'), price FROM crm.odd WHERE id = 2", "2|NaN", "NaN")
 
 	s.Exec("BEGIN; INSERT INTO shop.orders VALUES (0, 1)")
 	s.Expect(join, "p1|1001\np2|1000")
@@ -46,10 +51,14 @@ func TestOffload(t *testing.T) {
 	s.Expect("GRANT SELECT ON shop.public.orders TO ann; SET ROLE ann; "+join, joined)
 	s.Exec("RESET ROLE")
 
-	s.Fails("SET gateway.engine = nowhere; "+join, "3D000", `cluster "nowhere" does not exist`)
-	s.Fails("SET gateway.engine = shop; "+join, "42809", `catalog "shop" is not a cluster`)
+	s.Fails("SET gateway.engine = nowhere", "22023", "a catalog of type TRINO")
+	s.Fails("SELECT set_config('gateway.engine', 'shop', false)", "22023", `"shop"`)
 	s.Exec("ALTER CATALOG shop SET (TRINO_TWIN = '')")
 	s.explains(join, "catalog shop has no TRINO_TWIN")
+	s.Exec("ALTER CATALOG cluster RENAME TO other")
+	s.Fails(join, "3D000", `cluster "cluster" does not exist`)
+	s.Exec("ALTER CATALOG shop RENAME TO cluster")
+	s.Fails("TABLE crm.pair", "42809", `catalog "cluster" is not a cluster`)
 }
 
 func TestDeltaTwinsAreReadAtOurVersion(t *testing.T) {
@@ -70,6 +79,13 @@ func TestDeltaTwinsAreReadAtOurVersion(t *testing.T) {
 	s.Expect("SELECT id FROM lake.t", "1")
 	s.explains("SELECT id FROM lake.t", "it has uncommitted writes")
 	s.Exec("ROLLBACK")
+
+	// The cluster has the log in its cache, at the version that a new table in its place reaches too.
+	s.Exec("DROP TABLE lake.t")
+	s.Exec("CREATE TABLE lake.public.t AS SELECT 1 AS id")
+	s.Exec("INSERT INTO lake.t VALUES (2)")
+	s.Exec("INSERT INTO lake.t VALUES (3)")
+	s.offloads("SELECT count(*) FROM lake.t", "3")
 
 	// A twin that is further on stands for a commit between our look at the table and the cluster's.
 	s.Exec("CREATE TABLE lake.public.behind AS SELECT 7 AS id")
@@ -101,4 +117,20 @@ func TestIcebergTwinsAreReadAtOurSnapshot(t *testing.T) {
 	s.Exec("ALTER TABLE lake.t RENAME a TO c; ALTER TABLE lake.t RENAME b TO a")
 	s.Expect("SELECT sum(a) FROM lake.t", "70")
 	s.explains("TABLE lake.t", "its columns have changed")
+}
+
+// TestDeltaTwinsSkipNoFileWrongly has values that a log's statistics and partitions hold only roughly.
+func TestDeltaTwinsSkipNoFileWrongly(t *testing.T) {
+	s := open(t, shared(t), "")
+	l := s.lake("lake", "delta")
+	s.Exec(`CREATE TABLE lake.public.t WITH (partitioned_by = 'part, hour') AS SELECT timestamp '2024-01-01 00:00:00.0005' AS at, '-0'::float8 AS zero,
+		repeat('😀', 99) AS long, 12345678901234567890.123456789::numeric(38,9) AS wide, '\N' AS part, timestamp '1500-03-01 00:00:00.000001' AS hour`)
+	l.register("t", "t")
+	s.Exec("SET gateway.engine = cluster")
+	for _, condition := range []string{
+		"at > '2024-01-01 00:00:00.0001'", "at < '2024-01-01 00:00:00.0009'", "zero >= 0", "zero = 0", "long = repeat('😀', 99)",
+		"wide = 12345678901234567890.123456789", `part = '\N'`, "hour = '1500-03-01 00:00:00.000001'",
+	} {
+		s.offloads("SELECT count(*) FROM lake.t WHERE "+condition, "1")
+	}
 }

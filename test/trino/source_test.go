@@ -63,11 +63,17 @@ func TestPushdown(t *testing.T) {
 		"SELECT league, count(*), sum(pay) FROM teams LEFT JOIN players ON team = teams.id GROUP BY ROLLUP (1) ORDER BY 1 DESC, 2",
 		"SELECT name, rank() OVER w, lag(name) OVER w FROM teams WINDOW w AS (PARTITION BY league ORDER BY name DESC) ORDER BY 1 LIMIT 4 OFFSET 2",
 		"SELECT name FROM teams t WHERE NOT EXISTS (SELECT FROM players WHERE team = t.id AND pay > 1300) ORDER BY 1",
-		"SELECT id FROM players p WHERE pay > (SELECT 2.5 * avg(pay) FROM players WHERE team = p.team) ORDER BY 1",
+		"SELECT id FROM players p WHERE pay > (SELECT avg(2.5 * pay) FROM players WHERE team = p.team) ORDER BY 1",
 		"SELECT lower(substr(name, 0, 3)) FROM teams WHERE id IN (SELECT team FROM players) AND name NOT LIKE 'b%' EXCEPT SELECT 'É2' ORDER BY 1",
+		// Trino's optimizer gets these wrong if it sees through them.
+		"SELECT count(DISTINCT one), count(DISTINCT 2) FROM (SELECT 1 AS one FROM teams) t",
+		`SELECT sum(CASE id WHEN 1 THEN id END), sum(CASE id WHEN 2 THEN id END), sum(CASE id WHEN 3 THEN id END),
+			sum(6 / id) FILTER (WHERE id = 2) FROM teams`,
 	} {
 		s.offloads(query, reference.Exec(query))
 	}
+	const guarded = "SELECT CASE WHEN id > 0 THEN (SELECT 900 / sum(team) FROM players WHERE team = t.id) END FROM teams t ORDER BY id"
+	s.Expect(guarded, reference.Exec(guarded))
 	s.explains("SELECT id FROM teams WHERE name ~ 'A'", "Local because: not sent to cluster")
 	s.Fails("SELECT 1 / id FROM teams", "22012", "division by zero")
 	s.Fails("SELECT id::int2 * 5000::int2 FROM teams", "22003", `catalog "cluster"`)
@@ -107,5 +113,5 @@ func TestTextStaysText(t *testing.T) {
 	s := open(t, shared(t), "")
 	s.postgres("pg", "", "case-insensitive-name-matching=true", "case-insensitive-name-matching.cache-ttl=0s")
 	s.Exec("USE pg; SET gateway.engine = cluster")
-	awkward.Check(t, s.Conn, "cluster", 1, 2)
+	awkward.Check(t, s.Conn, "cluster", 1, 1)
 }

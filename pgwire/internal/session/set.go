@@ -3,6 +3,7 @@ package session
 import (
 	"strings"
 
+	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -57,9 +58,12 @@ type progress struct{ queried, nested bool }
 
 func (tx *transaction) progress() progress { return progress{tx.queried, len(tx.savepoints) > 0} }
 
-// set changes a parameter; nil means its default. A running function may call it, so it touches nothing but the settings.
+// set changes a parameter; nil means its default. A running function may call it, so it changes nothing but the settings.
 func (s *Session) set(name string, value *string, local bool, so progress) error {
 	canonical, err := s.settings.Canonical(name, value)
+	if err == nil && value != nil && strings.EqualFold(name, settings.Engine) && settings.NamesCluster(canonical) {
+		err = s.requireCluster(canonical)
+	}
 	if err != nil {
 		return err
 	}
@@ -75,6 +79,18 @@ func (s *Session) set(name string, value *string, local bool, so progress) error
 		s.settings.Set(settings.Role, settings.NoRole, local)
 	}
 	return nil
+}
+
+// requireCluster refuses a value of gateway.engine with which every query would fail. It does not ask the cluster.
+func (s *Session) requireCluster(name string) error {
+	scope := s.shared.Catalogs.NewScope(catalog.Location{})
+	defer scope.Release()
+	c, err := scope.Catalog(name)
+	if sqlerr.Is(err, sqlerr.InvalidCatalogName) || err == nil && c.Cluster() == nil {
+		return sqlerr.New(sqlerr.InvalidParameterValue, `invalid value for parameter "%s": "%s"`, settings.Engine, name).
+			WithHint("It takes local, auto or the name of a catalog of type TRINO.")
+	}
+	return err
 }
 
 func (p progress) forbids(key, from, to string) string {

@@ -7,6 +7,7 @@ const (
 	ApplicationName          = "application_name"
 	ClientMinMessages        = "client_min_messages"
 	CurrentCatalog           = "gateway.catalog"
+	Engine                   = "gateway.engine"
 	IdleInTransactionTimeout = "idle_in_transaction_session_timeout"
 	IdleSessionTimeout       = "idle_session_timeout"
 	LockTimeout              = "lock_timeout"
@@ -39,7 +40,7 @@ func builtins() map[string][]Definition {
 			{"gateway.pushdown", "Lets sources compute what they can compute exactly.", "on", boolean, 0},
 			{"gateway.max_shipped_keys", "The most join keys to send into one source query.", "250000", integer(0, maxInt), 0},
 			{"gateway.scan_connections", "The most connections over which one large table of a source is read.", "4", integer(1, 64), 0},
-			{"gateway.engine", "Where joins across catalogs run: local, auto or the name of a Trino catalog.", "local", text(engineName), 0},
+			{Engine, "Where joins across catalogs run: local, auto or the name of a Trino catalog.", "local", text(engineName), 0},
 			{"gateway.offload_size", "The estimated input from which the engine auto uses a cluster.", "10GB", integer(0, maxInt, kilobytes...), 0},
 			{CurrentCatalog, "The current catalog, which USE changes.", "", constant(anyText), kept},
 		},
@@ -114,9 +115,12 @@ func builtins() map[string][]Definition {
 	}
 }
 
-// engineName takes any name, since a catalog may come and go while the setting stays.
+// NamesCluster reports whether a canonical value of Engine is the name of a catalog.
+func NamesCluster(engine string) bool { return engine != "local" && engine != "auto" }
+
+// engineName takes any name, since a default is set before its catalog may exist.
 func engineName(c change) (string, error) {
-	if word := strings.ToLower(c.value); word == "local" || word == "auto" {
+	if word := strings.ToLower(c.value); !NamesCluster(word) {
 		return word, nil
 	} else if word == "" {
 		return "", c.invalid()

@@ -4,6 +4,7 @@ package eval
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -17,6 +18,8 @@ type Scope struct {
 	Env     function.Env
 	// Special, unless nil, is offered each expression first, and returns nil for one that it leaves to this package.
 	Special func(plan.Expr) Func
+	// Effects, unless nil, is set once a volatile function has been called.
+	Effects *atomic.Bool
 }
 
 // Func computes an expression for one row. One goroutine uses it at a time.
@@ -126,11 +129,18 @@ func (c compiler) call(e *plan.Call) Func {
 		if !wanted {
 			return nil, err
 		}
+		c.noteCall(e.Func)
 		result, err := e.Func.Eval(site, values)
 		if text, ok := result.(string); ok && len(text) > longText && err == nil {
 			err = c.checkLong(text)
 		}
 		return result, err
+	}
+}
+
+func (s Scope) noteCall(f *function.Function) {
+	if s.Effects != nil && f.Volatility == function.Volatile && !s.Effects.Load() { // a store alone would contend
+		s.Effects.Store(true)
 	}
 }
 

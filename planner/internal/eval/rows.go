@@ -83,6 +83,7 @@ func (s Scope) setCall(call plan.SetCall, columns []plan.ColumnID) func([]types.
 			if !wanted {
 				return
 			}
+			s.noteCall(set.Func)
 			for values, err := range set.Func.Rows(site, args) {
 				if err == nil && fieldsApart {
 					values = shape(append(types.Row{}, values...))

@@ -186,7 +186,7 @@ func (l *lowerer) expand(n *plan.Expand) plan.Node {
 func (l *lowerer) computedFeed(columns []plan.Column, estimate float64, rows func(eval.Scope) eval.Rows) plan.Node {
 	return l.feed(&Feed{Cols: columns, Rows: estimate, Repeatable: true, Read: func(ctx context.Context, emit batch.Emit) error {
 		builder := batch.NewBuilder(columnTypes(columns))
-		for row, err := range rows(eval.Scope{Context: ctx, Env: l.scope.Env}) {
+		for row, err := range rows(eval.Scope{Context: ctx, Env: l.scope.Env, Effects: l.scope.Effects}) {
 			if err == nil {
 				err = builder.Append(row)
 			}
