@@ -7,6 +7,7 @@ package differential_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -142,12 +143,13 @@ func openReference(t *testing.T) side {
 	return side{placement{name: "PostgreSQL"}, conn, pg.Log}
 }
 
-// openPlacements starts a gateway for each placement, or for the one that PGWEIR_PLACEMENT names.
-func openPlacements(t *testing.T) (sides []side) {
+// openPlacements starts a gateway for each placement but those left out, or for the one that PGWEIR_PLACEMENT names.
+func openPlacements(t *testing.T, leftOut ...string) (sides []side) {
+	if !harness.Soak() {
+		leftOut = append(leftOut, "trino memory")
+	}
 	for _, p := range placements {
-		if only := os.Getenv("PGWEIR_PLACEMENT"); only != "" && only != p.name {
-			continue
-		} else if only == "" && p.name == "trino memory" && !harness.Soak() {
+		if only := os.Getenv("PGWEIR_PLACEMENT"); only != p.name && (only != "" || slices.Contains(leftOut, p.name)) {
 			continue
 		}
 		g := harness.StartGateway(t, harness.GatewayOptions{})

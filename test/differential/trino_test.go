@@ -11,7 +11,7 @@ import (
 )
 
 // trinoSample is the number of cases among which Trino gets one, unless it is to get all. Each takes it a good part of a second.
-const trinoSample = 30
+const trinoSample = 60
 
 var cluster = sync.OnceValues(func() (*harness.Trino, error) {
 	return harness.LaunchTrino(harness.TrinoOptions{Plugins: []string{"memory"}})

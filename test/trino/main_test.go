@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/pgweir/pgweir/test/internal/harness"
 )
@@ -34,7 +35,9 @@ type site struct {
 func open(t *testing.T, c *harness.Trino, catalog string) site {
 	g := harness.StartGateway(t, harness.GatewayOptions{})
 	g.Mount(t, "cluster", "trino", c.URL(catalog))
-	return site{g.Connect(t, "gateway"), t, g, c}
+	conn := g.Connect(t, "gateway")
+	conn.Patience = 5 * time.Minute // the first query of a kind has Trino load its classes
+	return site{conn, t, g, c}
 }
 
 // postgres mounts a new database with its twin, and returns a session on the database itself.

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -27,7 +28,9 @@ type Conn struct {
 	*pgconn.PgConn
 	// Notices has every notice and warning so far.
 	Notices []*pgconn.Notice
-	tb      testing.TB
+	// Patience is how long a query may take.
+	Patience time.Duration
+	tb       testing.TB
 }
 
 // Connect logs in until the test ends.
@@ -44,7 +47,7 @@ func Dial(tb testing.TB, url string) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{tb: tb}
+	c := &Conn{Patience: patience, tb: tb}
 	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) { c.Notices = append(c.Notices, notice) }
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
@@ -61,7 +64,7 @@ func (c *Conn) Close() { _ = c.PgConn.Close(context.Background()) }
 // Try sends a simple query, and returns the rows of its last statement: a line each, values joined by |, NULL as NULL.
 // Unlike the other methods, it may be called from any goroutine.
 func (c *Conn) Try(query string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), c.Patience)
 	defer cancel()
 	results, err := c.PgConn.Exec(ctx, query).ReadAll()
 	if err != nil || len(results) == 0 {

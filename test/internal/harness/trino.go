@@ -65,10 +65,13 @@ func LaunchTrino(options TrinoOptions) (*Trino, error) {
 		"plugin.dir=" + c.dir + "/plugin", "catalog.management=dynamic", "http-server.log.enabled=false",
 		"internal-communication.shared-secret=" + rand.Text(), "task.concurrency=2",
 	}
-	if options.Separate { // a lost worker would be waited for during minutes
-		c.shared = append(c.shared, "query.remote-task.max-error-duration=30s")
-	}
 	own := []string{"coordinator=true", "catalog.store=memory", "web-ui.enabled=false", fmt.Sprint("node-scheduler.include-coordinator=", !options.Separate)}
+	if options.Separate {
+		// A killed worker refuses connections, and would be waited for during minutes. A busy one gets that long to answer:
+		// it loads a catalog within the first request that needs it, and a second try would find none.
+		c.shared = append(c.shared, "query.remote-task.max-error-duration=30s", "exchange.http-client.request-timeout=5m", "exchange.http-client.idle-timeout=5m")
+		own = append(own, "scheduler.http-client.request-timeout=5m", "scheduler.http-client.idle-timeout=5m")
+	}
 	plugins := append([]string{"postgresql"}, options.Plugins...)
 	if options.Secure {
 		secured, err := c.secure(c.dir)
