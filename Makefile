@@ -29,13 +29,13 @@ bin/gateway: $(SOURCES)
 	go build -ldflags=-w -o $@ ./cmd/gateway
 	@touch $@
 
-# test/soak builds this for itself.
+# For test/soak. Its first build is as long as the other, and so must not count against a test's time.
 bin/gateway-race: $(SOURCES)
 	go build -race -ldflags=-w -o $@ ./cmd/gateway
 	@touch $@
 
 # Go's test cache cannot see that the suites under test/ depend on the binary.
-test: build
+test: build bin/gateway-race
 	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 20m ./...
 
 lint: $(GOLANGCI_LINT)
