@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/xdg-go/scram"
-
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/store"
@@ -37,8 +35,14 @@ type Account struct {
 	Login, Superuser bool
 	ConnectionLimit  int
 	// Password is nil if there is none.
-	Password   *scram.StoredCredentials
+	Password   *Verifier
 	ValidUntil time.Time
+}
+
+// Verifier is what SCRAM-SHA-256 (RFC 7677) keeps of a password.
+type Verifier struct {
+	Iterations                 int
+	Salt, StoredKey, ServerKey []byte
 }
 
 // Authority supplies the roles. It replaces an earlier one.

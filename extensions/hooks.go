@@ -2,10 +2,8 @@ package extensions
 
 import (
 	"context"
-	"net/netip"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/planner"
@@ -25,11 +23,8 @@ type Hooks struct {
 	options []string
 }
 
-// FolderName is that of the folder, inside the data folder, that holds each extension's Folder.
-const FolderName = "extensions"
-
 // Folder returns the absolute path of a folder for the extension's own files, inside the data folder. It may not exist yet.
-func (h *Hooks) Folder() string { return filepath.Join(h.host.DataDir, FolderName, h.info.Name) }
+func (h *Hooks) Folder() string { return filepath.Join(h.host.Folder, h.info.Name) }
 
 func (h *Hooks) note(hook string) { h.info.Hooks = append(h.info.Hooks, hook) }
 
@@ -83,8 +78,11 @@ func (h *Hooks) CheckRule(name string, check func(ctx context.Context, s Session
 	}})
 }
 
-// Command runs one of an extension's statements. The rows of its outcome match its node's Columns.
-type Command func(ctx context.Context, s Session, run plan.Runner) (planner.Outcome, error)
+// Command runs one of an extension's statements.
+type Command func(ctx context.Context, s Session, run plan.Runner) (Outcome, error)
+
+// Outcome is the result of a Command: its Tag, such as "CREATE CATALOG", and Rows that match its node's Columns.
+type Outcome = planner.Outcome
 
 // Strategy says how the extension's own nodes run. choose returns nil for a node that is not one.
 func (h *Hooks) Strategy(name string, choose func(n plan.Node) Command) {
@@ -140,37 +138,4 @@ type Setting struct {
 func (h *Hooks) Setting(setting Setting) {
 	h.note("setting " + setting.Name)
 	h.set.Settings = append(h.set.Settings, setting)
-}
-
-// Event tells of a statement that has ended.
-type Event struct {
-	SessionID uint32
-	// User logged in, and Role is the one whose rights count, which SET ROLE changes.
-	User, Role           string
-	Catalog, Application string
-	Client               netip.AddrPort
-	// Text is the statement. It is empty if that did not parse, and redacted if its node is Confidential.
-	Text     string
-	Start    time.Time
-	Duration time.Duration
-	// Tag is the command tag. It is empty if the statement failed, or the client did not take all its rows.
-	Tag  string
-	Rows int64
-	Err  error
-}
-
-// Confidential is a node whose statement may hold secrets.
-type Confidential interface {
-	plan.Node
-	// Redacted returns text that is safe to record.
-	Redacted() string
-}
-
-// Listener hears of each statement that ends. The session waits for it.
-type Listener func(Event)
-
-// StatementListener adds a listener.
-func (h *Hooks) StatementListener(listener Listener) {
-	h.note("statement listener")
-	h.set.Listeners = append(h.set.Listeners, listener)
 }

@@ -12,9 +12,10 @@ import (
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// Host is what a gateway gives its extensions. Like Set and Install, it is for the gateway's own wiring.
+// Host is what a gateway gives its extensions.
 type Host struct {
-	DataDir string
+	// Folder holds each extension's own.
+	Folder string
 	// Options has each extension's options by its name, with keys in lower case.
 	Options map[string]map[string]string
 	// Locate puts an error at the place of an option in the configuration.
@@ -26,7 +27,7 @@ type Host struct {
 
 // Install collects the hooks of extensions. If one fails, those so far are closed.
 func Install(chosen []Extension, host Host) (_ *Set, err error) {
-	if host.DataDir, err = filepath.Abs(host.DataDir); err != nil {
+	if host.Folder, err = filepath.Abs(host.Folder); err != nil {
 		return nil, err
 	}
 	set := &Set{owners: map[string]string{}}
@@ -96,13 +97,4 @@ func (h *Hooks) OnClose(release func() error) {
 		}
 		return nil
 	})
-}
-
-// Close calls every function of OnClose, whichever of them fail.
-func (s *Set) Close() (err error) {
-	for _, release := range slices.Backward(s.closers) {
-		err = errors.Join(err, release())
-	}
-	s.closers = nil
-	return err
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// Session is one client's state, as one statement's hooks see it. The gateway implements it,
+// Session is one client's state, as one statement's hooks see it. Only the gateway implements it,
 // and later releases may add methods. A function's Call.Env is a Session too.
 type Session interface {
 	planner.Session

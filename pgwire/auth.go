@@ -97,7 +97,8 @@ func (a *authenticator) checkPassword(conn *protocol.Conn, user string, account 
 		credentials = a.superuser
 	case account == nil || account.Password == nil:
 	case account.ValidUntil.IsZero() || time.Now().Before(account.ValidUntil):
-		credentials = *account.Password
+		v := account.Password
+		credentials = scram.StoredCredentials{KeyFactors: scram.KeyFactors{Salt: string(v.Salt), Iters: v.Iterations}, StoredKey: v.StoredKey, ServerKey: v.ServerKey}
 	}
 	err := conn.Authenticate(credentials)
 	if errors.Is(err, protocol.ErrWrongPassword) {

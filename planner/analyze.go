@@ -12,30 +12,6 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// Statement is an analyzed statement. It may run while the Session that analyzed it holds its catalogs.
-type Statement struct {
-	Params []types.Type
-	// ReturnsRows tells a query without columns from a command.
-	ReturnsRows bool
-	Columns     []plan.Column
-	// Origins has an entry for each of Columns.
-	Origins []Origin
-	// IsQuery says that the statement is a SELECT or its like, whose rows are computed as they are taken.
-	IsQuery bool
-
-	root plan.Node
-	// trace has the rules of the analysis, for EXPLAIN (RULES).
-	trace *ruleTrace
-	// parsed and declared are what Analyze was given.
-	parsed   plan.Node
-	declared []types.OID
-	// noted is nil unless Reuse may accept the statement. generic is planned once it has.
-	noted *notedTables
-	// constants says that its parameters stand for constants of the text that the client sent.
-	reused, constants bool
-	generic           *generic
-}
-
 // Analyze resolves a parsed statement, and runs nothing. params are the declared parameter types,
 // with 0 for one to infer; nil forbids parameters, as the simple protocol does.
 func (p *Planner) Analyze(ctx context.Context, s Session, parsed plan.Node, params []types.OID) (*Statement, error) {

@@ -1,4 +1,5 @@
 // Package planner takes a parsed statement to its rows: analysis, optimization, federation and execution.
+// It is exported for the gateway's own wiring; an extension reaches it by the hooks of package extensions.
 package planner
 
 import (
@@ -25,8 +26,9 @@ type Config struct {
 	SpillDir string
 }
 
-// Session is one client's state, as one statement sees it.
+// Session is one client's state, as one statement sees it. Only the gateway implements it, so later releases may add methods.
 type Session interface {
+	sealed()
 	function.Env
 	catalog.Resolver
 	catalog.Access
@@ -42,6 +44,11 @@ type Session interface {
 	// SendCopy gives the client the data of a COPY, a message for each call of send.
 	SendCopy(binary bool, columns int, produce func(send func(data []byte) error) error) error
 }
+
+// Seal is embedded in the gateway's Session.
+type Seal struct{}
+
+func (Seal) sealed() {}
 
 // Planner analyzes and runs statements. It is safe for concurrent use.
 type Planner struct {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/extensions"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/store"
@@ -31,8 +30,8 @@ func (extension) Install(hooks *extensions.Hooks) error {
 		if !ok {
 			return nil
 		}
-		return func(ctx context.Context, s extensions.Session, _ plan.Runner) (planner.Outcome, error) {
-			return planner.Outcome{Tag: node.tag}, node.run(ctx, session{s, state, node.tag})
+		return func(ctx context.Context, s extensions.Session, _ plan.Runner) (extensions.Outcome, error) {
+			return extensions.Outcome{Tag: node.tag}, node.run(ctx, session{s, state, node.tag})
 		}
 	})
 	hooks.DefinitionListener(func(ctx context.Context, s extensions.Session, defined ddl.Statement) error {

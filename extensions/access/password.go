@@ -10,6 +10,7 @@ import (
 
 	"github.com/xdg-go/scram"
 
+	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -40,7 +41,7 @@ func verifierOf(password string) (string, error) {
 }
 
 // readVerifier returns nil for text that is none.
-func readVerifier(text string) *scram.StoredCredentials {
+func readVerifier(text string) *extensions.Verifier {
 	parts := strings.FieldsFunc(text, func(r rune) bool { return r == '$' || r == ':' })
 	if len(parts) != 5 || parts[0] != mechanism {
 		return nil
@@ -53,5 +54,5 @@ func readVerifier(text string) *scram.StoredCredentials {
 	if err != nil || count < 1 || len(decoded[1]) != sha256.Size || len(decoded[2]) != sha256.Size {
 		return nil
 	}
-	return &scram.StoredCredentials{KeyFactors: scram.KeyFactors{Salt: string(decoded[0]), Iters: count}, StoredKey: decoded[1], ServerKey: decoded[2]}
+	return &extensions.Verifier{Iterations: count, Salt: decoded[0], StoredKey: decoded[1], ServerKey: decoded[2]}
 }

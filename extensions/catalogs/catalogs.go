@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/extensions"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -66,9 +65,9 @@ func (n *statement) Columns() []plan.Column {
 func (n *statement) WithChildren([]plan.Node) plan.Node { return n }
 
 func (n *statement) command() extensions.Command {
-	return func(ctx context.Context, s extensions.Session, _ plan.Runner) (planner.Outcome, error) {
+	return func(ctx context.Context, s extensions.Session, _ plan.Runner) (extensions.Outcome, error) {
 		rows, err := n.run(ctx, s)
-		return planner.Outcome{Tag: n.tag, Rows: rows}, err
+		return extensions.Outcome{Tag: n.tag, Rows: rows}, err
 	}
 }
 

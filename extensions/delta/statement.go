@@ -7,7 +7,6 @@ import (
 	"github.com/pgweir/pgweir/connectors/delta"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/extensions"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -42,7 +41,7 @@ func (s *statement) WithChildren([]plan.Node) plan.Node { return s }
 // IsPublic is true because execute asks for the rights, and a path is for superusers anyway.
 func (s *statement) IsPublic() bool { return true }
 
-func (s *statement) execute(ctx context.Context, session extensions.Session, run plan.Runner) (outcome planner.Outcome, err error) {
+func (s *statement) execute(ctx context.Context, session extensions.Session, run plan.Runner) (outcome extensions.Outcome, err error) {
 	c := call{ctx: ctx, session: session, runner: run}
 	if s.converts {
 		c.Table, err = openFolder(ctx, session, s.table.path)

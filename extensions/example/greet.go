@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/pgweir/pgweir/extensions"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
@@ -48,8 +47,8 @@ func (g greeter) strategy(n plan.Node) extensions.Command {
 	if !ok {
 		return nil
 	}
-	return func(context.Context, extensions.Session, plan.Runner) (planner.Outcome, error) {
-		outcome := planner.Outcome{Tag: "GREET"}
+	return func(context.Context, extensions.Session, plan.Runner) (extensions.Outcome, error) {
+		outcome := extensions.Outcome{Tag: "GREET"}
 		for _, name := range statement.names {
 			outcome.Rows = append(outcome.Rows, []types.Datum{g.greet(name)})
 		}

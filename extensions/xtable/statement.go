@@ -7,7 +7,6 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/extensions"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -35,8 +34,8 @@ func (s *statement) WithChildren([]plan.Node) plan.Node { return s }
 // IsPublic is true because execute asks for ownership.
 func (s *statement) IsPublic() bool { return true }
 
-func (s *statement) execute(ctx context.Context, session extensions.Session, _ plan.Runner) (planner.Outcome, error) {
-	outcome := planner.Outcome{Tag: s.tag}
+func (s *statement) execute(ctx context.Context, session extensions.Session, _ plan.Runner) (extensions.Outcome, error) {
+	outcome := extensions.Outcome{Tag: s.tag}
 	found, err := session.Table(ctx, s.table)
 	if sqlerr.Is(err, sqlerr.UndefinedTable) || sqlerr.Is(err, sqlerr.InvalidSchemaName) {
 		return outcome, sqlerr.Skip(session, s.ifExists, sqlerr.From(err))

@@ -10,7 +10,6 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/extensions"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
@@ -61,10 +60,10 @@ func Example_strategy() {
 			if !ok {
 				return nil
 			}
-			return func(ctx context.Context, _ extensions.Session, run plan.Runner) (planner.Outcome, error) {
+			return func(ctx context.Context, _ extensions.Session, run plan.Runner) (extensions.Outcome, error) {
 				var count int64
 				err := run.Query(ctx, statement.query, func([]types.Datum) error { count++; return nil })
-				return planner.Outcome{Tag: "TALLY", Rows: [][]types.Datum{{count}}}, err
+				return extensions.Outcome{Tag: "TALLY", Rows: [][]types.Datum{{count}}}, err
 			}
 		})
 	}), "TALLY VALUES ('a'), ('b')")

@@ -13,7 +13,6 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/extensions"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/parser"
@@ -107,14 +106,14 @@ func runTally(n plan.Node) extensions.Command {
 	if !ok {
 		return nil
 	}
-	return func(ctx context.Context, s extensions.Session, run plan.Runner) (planner.Outcome, error) {
+	return func(ctx context.Context, s extensions.Session, run plan.Runner) (extensions.Outcome, error) {
 		panicIn(s, "command")
 		var count int64
 		err := run.Query(ctx, statement.query, func([]types.Datum) error {
 			count++
 			return nil
 		})
-		return planner.Outcome{Tag: "TALLY", Rows: [][]types.Datum{{count}}}, err
+		return extensions.Outcome{Tag: "TALLY", Rows: [][]types.Datum{{count}}}, err
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 // hooksOf installs an extension apart from any gateway, so that a test can hand on its hooks with a difference.
 func hooksOf(t *testing.T, extension extensions.Extension) *extensions.Set {
 	set, err := extensions.Install([]extensions.Extension{extension},
-		extensions.Host{DataDir: t.TempDir(), Builtin: func(string) bool { return false }, Log: slog.Default()})
+		extensions.Host{Folder: t.TempDir(), Builtin: func(string) bool { return false }, Log: slog.Default()})
 	harness.Must(t, err)
 	return set
 }

@@ -34,7 +34,7 @@ func FuzzGrammars(f *testing.F) {
 	}
 	set, err := extensions.Install(
 		[]extensions.Extension{catalogs.Extension(), delta.Extension(), xtable.Extension(), access.Extension(), example.Extension()},
-		extensions.Host{DataDir: f.TempDir(), Log: slog.New(slog.DiscardHandler), Builtin: func(string) bool { return false }})
+		extensions.Host{Folder: f.TempDir(), Log: slog.New(slog.DiscardHandler), Builtin: func(string) bool { return false }})
 	if err != nil {
 		f.Fatal(err)
 	}

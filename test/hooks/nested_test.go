@@ -13,7 +13,6 @@ import (
 	"github.com/pgweir/pgweir/extensions/catalogs"
 	"github.com/pgweir/pgweir/extensions/delta"
 	"github.com/pgweir/pgweir/extensions/example"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -174,7 +173,7 @@ func TestNestedCommandRunsOnce(t *testing.T) {
 			if runTally(n) == nil {
 				return nil
 			}
-			return func(ctx context.Context, s extensions.Session, run plan.Runner) (planner.Outcome, error) {
+			return func(ctx context.Context, s extensions.Session, run plan.Runner) (extensions.Outcome, error) {
 				runs.Add(1)
 				return runTally(n)(ctx, s, run)
 			}

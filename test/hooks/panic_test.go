@@ -12,7 +12,6 @@ import (
 	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/extensions/catalogs"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/function"
@@ -54,7 +53,7 @@ func (f *fuse) Install(h *extensions.Hooks) error {
 		if f.at("strategy"); runTally(n) == nil {
 			return nil
 		}
-		return func(ctx context.Context, s extensions.Session, run plan.Runner) (planner.Outcome, error) {
+		return func(ctx context.Context, s extensions.Session, run plan.Runner) (extensions.Outcome, error) {
 			f.at("command")
 			return runTally(n)(ctx, s, run)
 		}

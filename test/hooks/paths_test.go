@@ -43,7 +43,7 @@ func demoting(set *extensions.Set) extensions.Extension {
 			if command == nil {
 				return nil
 			}
-			return func(ctx context.Context, s extensions.Session, run plan.Runner) (planner.Outcome, error) {
+			return func(ctx context.Context, s extensions.Session, run plan.Runner) (extensions.Outcome, error) {
 				return command(ctx, demoted{s}, run)
 			}
 		})

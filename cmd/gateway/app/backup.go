@@ -22,7 +22,7 @@ const standardStream = "-"
 func backupSource(dataDir string, state *store.Store, pauses []extensions.Pause) backup.Source {
 	return backup.Source{
 		Dir: dataDir, Store: state, Pauses: pauses, Scratch: control.Folder(dataDir),
-		Contents: []string{warehouseFolder, extensions.FolderName}, Secrets: []string{store.KeyFileName, passwordFileName},
+		Contents: []string{warehouseFolder, extensionsFolder}, Secrets: []string{store.KeyFileName, passwordFileName},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/sql/function"
 )
+
+// extensionsFolder, in the data folder, holds each extension's own.
+const extensionsFolder = "extensions"
 
 // optionsKey names the tables of options. TOML does not let "extensions" be both those and the list.
 const optionsKey = "extension"
@@ -45,14 +49,40 @@ func (c *config) readExtensionOptions(value any) error {
 
 // choose picks the extensions to install. One that is left out may keep its options.
 func (c *config) choose(available []extensions.Extension) ([]extensions.Extension, error) {
-	chosen, err := extensions.Choose(available, c.extensions)
+	chosen, err := named(available, c.extensions)
 	if err != nil {
 		return nil, c.fault(err, "extensions")
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.extensionOptions)) {
-		if _, err := extensions.Choose(available, []string{name}); err != nil {
+		if _, err := named(available, []string{name}); err != nil {
 			return nil, c.fault(err, optionsKey, name)
 		}
+	}
+	return chosen, nil
+}
+
+// named picks extensions by name, in the order of the names. Nil names means all of them.
+func named(available []extensions.Extension, names []string) ([]extensions.Extension, error) {
+	var known []string
+	for _, extension := range available {
+		if slices.Contains(known, extension.Name()) {
+			return nil, fmt.Errorf("two extensions are named %q", extension.Name())
+		}
+		known = append(known, extension.Name())
+	}
+	if names == nil {
+		return available, nil
+	}
+	var chosen []extensions.Extension
+	for i, name := range names {
+		index := slices.Index(known, name)
+		if index < 0 {
+			return nil, fmt.Errorf("unknown extension %q; this build has: %s", name, strings.Join(known, ", "))
+		}
+		if slices.Contains(names[:i], name) {
+			return nil, fmt.Errorf("extension %q is listed twice", name)
+		}
+		chosen = append(chosen, available[index])
 	}
 	return chosen, nil
 }
@@ -69,7 +99,7 @@ func (p *program) install(chosen []extensions.Extension, o *options, c *config, 
 		}
 	}
 	hooks, err := extensions.Install(chosen, extensions.Host{
-		DataDir: o.dataDir, Options: c.extensionOptions, Log: p.log,
+		Folder: filepath.Join(o.dataDir, extensionsFolder), Options: c.extensionOptions, Log: p.log,
 		Locate:  func(err error, extension, key string) error { return c.fault(err, optionsKey, extension, key) },
 		Builtin: func(thing string) bool { return builtin[thing] },
 	})

@@ -7,14 +7,6 @@ import (
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
 )
 
-// recordable returns the statement without its secrets.
-func (p parsed) recordable() string {
-	if shown, ok := p.withoutSecrets(); ok {
-		return shown
-	}
-	return p.place.Text
-}
-
 // announce tells the listeners that a statement has ended.
 func (s *Session) announce(p parsed, event extensions.Event) {
 	if len(s.shared.Extensions.Listeners) == 0 {
@@ -22,12 +14,12 @@ func (s *Session) announce(p parsed, event extensions.Event) {
 	}
 	event.SessionID, event.User, event.Client, event.Duration = s.id, s.user, s.conn.Client(), time.Since(event.Start)
 	event.Role, event.Catalog, event.Application = s.settings.User(), s.settings.Text(settings.CurrentCatalog), s.settings.Text(settings.ApplicationName)
+	if event.Text = p.recordable(); mayHoldSecret(event.Text, event.Err) {
+		event.Text = ""
+	}
 	for _, listener := range s.shared.Extensions.Listeners {
 		// The statement is over, so a listener's panic is only logged.
 		_ = s.guard(func() error {
-			if event.Text = p.recordable(); mayHoldSecret(event.Text, event.Err) {
-				event.Text = ""
-			}
 			listener(event)
 			return nil
 		})

@@ -21,19 +21,37 @@ var withPasswords = []string{"user mapping", "user", "role", "group", "server", 
 var pathSecret = regexp.MustCompile("(?i)(s3[an]?://[\\w.-]*:)[^@\\s'\"`*$]+")
 
 // withoutSecrets returns what may be shown of a statement, if that is not its text.
-func (p parsed) withoutSecrets() (string, bool) {
-	switch node := p.node.(type) {
+func withoutSecrets(node plan.Node, text string) (string, bool) {
+	switch node := node.(type) {
 	case extensions.Confidential:
 		return node.Redacted(), true
 	case *plan.Unbound:
-		if start := startBeforeSecret(p.place.Text); start != "" {
+		if start := startBeforeSecret(text); start != "" {
 			return strings.ToUpper(start) + " " + catalog.Mask, true
 		}
 	}
-	if shown := maskPaths(p.place.Text); shown != p.place.Text {
+	if shown := maskPaths(text); shown != text {
 		return strings.TrimSuffix(shown, ";"), true
 	}
 	return "", false
+}
+
+// recordable returns the statement without its secrets.
+func (p parsed) recordable() string {
+	if p.secret {
+		return p.masked
+	}
+	return p.place.Text
+}
+
+// redacted returns the message without the secrets of its statements.
+func redacted(message string, statements []parsed) string {
+	for _, p := range slices.Backward(statements) {
+		if p.secret {
+			message = message[:p.place.Offset] + p.masked + message[p.place.Offset+len(strings.TrimSuffix(p.place.Text, ";")):]
+		}
+	}
+	return message
 }
 
 // startBeforeSecret returns the first words of a statement that may hold a password, and "" for any other.

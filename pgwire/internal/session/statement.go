@@ -2,7 +2,6 @@ package session
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -19,8 +18,9 @@ type parsed struct {
 	node    plan.Node
 	message string
 	place   parser.Statement
-	// shown is the message without its secrets.
-	shown string
+	// shown is the message without its secrets. If this statement has any, secret is set and masked stands for it.
+	shown, masked string
+	secret        bool
 	// instance is set for a statement of a Query message that a template could stand for.
 	instance *instance
 }
@@ -37,7 +37,13 @@ func (s *Session) parse(message string, parseOne func(*parsed) error) ([]parsed,
 	statements := make([]parsed, len(places))
 	for i, place := range places {
 		p := parsed{message: message, place: place}
-		if err := s.guard(func() error { return parseOne(&p) }); err != nil {
+		err := s.guard(func() (err error) {
+			if err = parseOne(&p); err == nil {
+				p.masked, p.secret = withoutSecrets(p.node, place.Text)
+			}
+			return err
+		})
+		if err != nil {
 			s.announceFailure(parsed{}, err)
 			return nil, p.locate(err)
 		}
@@ -55,15 +61,6 @@ func (s *Session) parseWhole(p *parsed) (err error) {
 		return sqlerr.New(sqlerr.InternalError, "a parser returned neither a statement nor an error")
 	}
 	return err
-}
-
-func redacted(message string, statements []parsed) string {
-	for _, p := range slices.Backward(statements) {
-		if shown, ok := p.withoutSecrets(); ok {
-			message = message[:p.place.Offset] + shown + message[p.place.Offset+len(strings.TrimSuffix(p.place.Text, ";")):]
-		}
-	}
-	return message
 }
 
 // locate turns an error's position from bytes within the statement into characters within the message.
