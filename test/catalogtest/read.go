@@ -129,6 +129,6 @@ func (s *subject) checkTimeTravel() {
 	if !s.can(TimeTravel) {
 		s.ExpectError(query, "42601")
 	} else if failure := s.ExpectError(query, ""); failure.Code == "42601" || failure.Code == "XX000" {
-		s.t.Errorf("a version that the table never had must be an error of its own, not %v", &failure)
+		s.t.Errorf("a version that the table never had must be an error of its own, not %s: %s", failure.Code, failure.Message)
 	}
 }

@@ -1,7 +1,5 @@
 package catalogtest
 
-import "strings"
-
 // change is a statement that needs a capability.
 type change struct {
 	name      string
@@ -51,27 +49,17 @@ func (s *subject) checkChange(c change) {
 		c.check(s)
 		return
 	default:
-		if got, want := s.tag(statement), s.tag(s.on("twin", c.statement)); got != want {
+		if got, want := s.Tag(statement), s.Tag(s.on("twin", c.statement)); got != want {
 			s.t.Errorf("%s: got the tag %q, want %q", statement, got, want)
 		}
 	}
 	s.agree(everything)
 }
 
-func (s *subject) tag(statement string) string {
-	result := s.ExecParams(s.t.Context(), statement, nil, nil, nil, nil).Read()
-	if result.Err != nil {
-		s.t.Fatalf("%s: %v", statement, result.Err)
-	}
-	return result.CommandTag.String()
-}
-
 func (s *subject) checkTransactions() {
 	insert := func(id string) string { return s.on(s.name(), "INSERT INTO {t} (id) VALUES ("+id+");") }
 	added, other := s.on(s.name(), "SELECT id FROM {t} WHERE id >= 10 ORDER BY id"), s.gateway.Connect(s.t)
-	if _, err := s.CopyFrom(s.t.Context(), strings.NewReader("10\n"), s.on(s.name(), "COPY {t} (id) FROM STDIN")); err != nil {
-		s.t.Fatal(err)
-	}
+	s.CopyFrom(s.on(s.name(), "COPY {t} (id) FROM STDIN"), "10\n")
 	other.Expect(added, "10")
 	if !s.can(Transactions) {
 		return

@@ -29,7 +29,7 @@ func printAll(config string, extension extensions.Extension, statements []string
 	}
 	defer conn.Close(context.Background())
 	for _, statement := range statements {
-		if rows, err := (&Conn{PgConn: conn}).Try(statement); err != nil {
+		if rows, err := (&Conn{pg: conn}).Try(statement); err != nil {
 			fmt.Println(err)
 		} else if rows != "" {
 			fmt.Println(rows)

@@ -129,10 +129,8 @@ func TestInsideOtherStatements(t *testing.T) {
 			expect("create temp table made as "+c.statement+" with data", "table made")
 			conn.Extended("explain (analyze, rules) " + c.statement)
 			conn.Exec("explain verbose create table made as " + c.statement + "; explain declare c cursor for " + c.statement)
-			var copied strings.Builder
-			_, err := conn.CopyTo(t.Context(), &copied, "copy ("+c.statement+") to stdout")
-			if harness.Must(t, err); strings.TrimSpace(copied.String()) != c.want {
-				t.Errorf("COPY gave %q", copied.String())
+			if copied := conn.CopyTo("copy (" + c.statement + ") to stdout"); strings.TrimSpace(copied) != c.want {
+				t.Errorf("COPY gave %q", copied)
 			}
 			if c.isCommand {
 				conn.ExpectError("create view v as "+c.statement, "0A000")
@@ -155,7 +153,7 @@ func TestInsideOtherStatements(t *testing.T) {
 	setup.ExpectError("prepare p as create role ann password 'marker'", "42601")
 	setup.ExpectError("explain analyze grant select on t to public", "42601")
 	setup.ExpectError(strings.Repeat("explain ", 100_000)+"greet me", "42601")
-	for query, position := range map[string]int32{
+	for query, position := range map[string]int{
 		"explain (bogus) greet a": 10, "copy (greet anyone) to stdout now": 31,
 		"explain greet a b": 17, "select 1; copy (greet a b) to stdout": 25, "prepare p as tally select absent": 27,
 	} {
