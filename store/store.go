@@ -1,4 +1,7 @@
 // Package store keeps the gateway's durable state in one bbolt file, which one process holds at a time.
+//
+// An extension or a plugin needs only Entries, Draft and Edit, which it meets in extensions.State and catalog.Kept.
+// The rest is for the gateway's own layers, and the buckets are theirs.
 package store
 
 import (

@@ -14,11 +14,11 @@ import (
 )
 
 // Define carries out TRUNCATE, ALTER TABLE, COMMENT or LOCK TABLE, and refuses other statements.
-func (t *Table) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) error {
+func (t *openTable) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) error {
 	if err := t.begin(ctx, work, true); err != nil {
 		return err
 	}
-	a := &alteration{Table: t, work: work, change: change{metadata: t.snapshot.Metadata.Copy()}}
+	a := &alteration{openTable: t, work: work, change: change{metadata: t.snapshot.Metadata.Copy()}}
 	var err error
 	switch s := statement.(type) {
 	case *ddl.Lock:
@@ -50,7 +50,7 @@ func (t *Table) Define(ctx context.Context, work catalog.Work, statement ddl.Sta
 
 // alteration is a change to a table's definition. One that is exclusive binds the rows that exist.
 type alteration struct {
-	*Table
+	*openTable
 	work   catalog.Work
 	change change
 }
@@ -175,7 +175,7 @@ func (a *alteration) validate(ctx context.Context) error {
 	if !a.change.exclusive {
 		return nil
 	}
-	altered := &Table{name: a.name, log: a.log, snapshot: a.snapshot.With([]deltalog.Action{{Metadata: a.change.metadata}})}
+	altered := &openTable{name: a.name, log: a.log, snapshot: a.snapshot.With([]deltalog.Action{{Metadata: a.change.metadata}})}
 	if err := altered.describe(); err != nil {
 		return err
 	}

@@ -10,14 +10,18 @@ import (
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
 	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
 const publicSchema = "public"
 
-// PathNamespace is a namespace that SQL cannot spell. In a DELTA catalog, its tables are the folders below the root
-// by their URLs, each a *Table whether or not it exists.
-const PathNamespace = "\x00delta"
+// pathNamespace is a namespace that SQL cannot spell. In a DELTA catalog and in the default one, its tables are the
+// folders below the root by their URLs, each an *openTable whether or not it exists.
+const pathNamespace = "\x00delta"
+
+// isPathName reports whether a namespace and a table are delta."/path".
+func isPathName(namespace, table string) bool { return namespace == typeName && parser.IsPath(table) }
 
 // plugin is a DELTA catalog: root/SCHEMA/TABLE, and root/TABLE in the schema public.
 type plugin struct {
@@ -50,17 +54,17 @@ func (p *plugin) Refresh() {
 	p.tree.Forget()
 }
 
-// catalogTx is a Transaction whose tables have names.
+// catalogTx is a transaction whose tables have names.
 type catalogTx struct {
-	*Transaction
+	*transaction
 	plugin *plugin
 }
 
 func (p *plugin) Begin(catalog.SessionID) catalog.Tx {
-	return catalogTx{&Transaction{lake: p.lake, area: &p.area}, p}
+	return catalogTx{&transaction{lake: p.lake, area: &p.area}, p}
 }
 
-func (tx catalogTx) View() catalog.View { return &view{plugin: tx.plugin, tx: tx.Transaction} }
+func (tx catalogTx) View() catalog.View { return &view{plugin: tx.plugin, tx: tx.transaction} }
 
 func (p *plugin) Namespaces(ctx context.Context) ([]string, error) {
 	return p.Begin(0).View().Namespaces(ctx)
@@ -77,11 +81,11 @@ func (p *plugin) Table(ctx context.Context, namespace, name string) (plan.Table,
 // view is the catalog as one statement sees it.
 type view struct {
 	plugin *plugin
-	tx     *Transaction
+	tx     *transaction
 
 	mu sync.Mutex
 	// opened keeps the statement to one snapshot of each table.
-	opened map[storage.Path]*Table
+	opened map[storage.Path]*openTable
 }
 
 func (*view) Close() {}
@@ -127,7 +131,7 @@ func (v *view) Tables(ctx context.Context, namespace string) (all []string, _ er
 }
 
 func (v *view) Table(ctx context.Context, namespace, name string) (plan.Table, error) {
-	if namespace == PathNamespace {
+	if namespace == pathNamespace {
 		return v.byPath(ctx, name)
 	}
 	full := plan.TableName{Catalog: v.plugin.name, Namespace: namespace, Table: name}
@@ -140,16 +144,16 @@ func (v *view) Table(ctx context.Context, namespace, name string) (plan.Table, e
 	return nil, nil
 }
 
-func (v *view) byPath(ctx context.Context, url string) (*Table, error) {
+func (v *view) byPath(ctx context.Context, url string) (*openTable, error) {
 	root, err := v.plugin.root.Resolve(url)
 	if err != nil {
 		return nil, err
 	}
-	return v.open(ctx, plan.TableName{Catalog: v.plugin.name, Namespace: TypeName, Table: url}, root)
+	return v.open(ctx, plan.TableName{Catalog: v.plugin.name, Namespace: typeName, Table: url}, root)
 }
 
 // find returns nil if there is no such table. With an error it returns the table that could not be read.
-func (v *view) find(ctx context.Context, name plan.TableName) (*Table, error) {
+func (v *view) find(ctx context.Context, name plan.TableName) (*openTable, error) {
 	if !opentable.IsFolderName(name.Table) {
 		return nil, nil
 	}
@@ -161,7 +165,7 @@ func (v *view) find(ctx context.Context, name plan.TableName) (*Table, error) {
 	return nil, nil
 }
 
-func (v *view) open(ctx context.Context, name plan.TableName, root storage.Path) (*Table, error) {
+func (v *view) open(ctx context.Context, name plan.TableName, root storage.Path) (*openTable, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if table := v.opened[root]; table != nil {
@@ -170,7 +174,7 @@ func (v *view) open(ctx context.Context, name plan.TableName, root storage.Path)
 	table, err := v.tx.open(ctx, name, root)
 	if err == nil {
 		if v.opened == nil {
-			v.opened = map[storage.Path]*Table{}
+			v.opened = map[storage.Path]*openTable{}
 		}
 		v.opened[root] = table
 	}

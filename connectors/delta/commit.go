@@ -19,12 +19,8 @@ import (
 const maxAttempts = 1000
 
 // commit writes a draft as the table's next version.
-func (tx *Transaction) commit(ctx context.Context, d *draft) error {
+func (tx *transaction) commit(ctx context.Context, d *draft) error {
 	t := tx.target
-	if err := opentable.Acquire(ctx, t.writers.committing, 0); err != nil {
-		return err
-	}
-	defer func() { <-t.writers.committing }()
 	tx.area.steady.RLock()
 	defer tx.area.steady.RUnlock()
 	for attempt := range maxAttempts {
@@ -36,7 +32,7 @@ func (tx *Transaction) commit(ctx context.Context, d *draft) error {
 			return err
 		}
 		latest = orEmpty(latest, log.Root)
-		info, err := d.info(ctx, log, latest, t.id.String())
+		info, err := d.info(ctx, log, latest, t.writer.ID.String())
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/internal/tablefile"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -20,7 +22,7 @@ type ConvertOptions struct {
 }
 
 // Convert makes a table of the Parquet files in a folder, and leaves them as they are. It does nothing to a table.
-func (t *Table) Convert(ctx context.Context, caller Caller, o ConvertOptions) error {
+func (t *openTable) Convert(ctx context.Context, caller lake.Caller, o ConvertOptions) error {
 	if t.Exists() {
 		return nil
 	} else if err := t.begin(ctx, caller, true); err != nil {
@@ -32,7 +34,7 @@ func (t *Table) Convert(ctx context.Context, caller Caller, o ConvertOptions) er
 	}
 	v := &conversion{ConvertOptions: o, root: t.log.Root}
 	for _, e := range entries {
-		hidden := func(name string) bool { return storage.IsHidden(name) && !strings.Contains(name, "=") }
+		hidden := func(name string) bool { return lakepath.IsHidden(name) && !strings.Contains(name, "=") }
 		if strings.Contains(e.Name, "/"+deltalog.Folder+"/") {
 			return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "the folder %s holds other Delta tables", v.root)
 		} else if !e.Folder && e.Size > 0 && !slices.ContainsFunc(strings.Split(e.Name, "/"), hidden) {

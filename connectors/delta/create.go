@@ -14,6 +14,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/sparksql"
 	"github.com/pgweir/pgweir/connectors/internal/held"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -24,12 +25,12 @@ import (
 
 // The options of CREATE TABLE that are no table properties. Whoever opens the table sees to its location.
 const (
-	LocationOption  = "location"
+	locationOption  = "location"
 	partitionOption = "partitioned_by"
 )
 
 // Create makes a table in a folder that has none, or whose table the transaction has dropped.
-func (t *Table) Create(ctx context.Context, work catalog.Work, s *ddl.CreateTable) error {
+func (t *openTable) Create(ctx context.Context, work catalog.Work, s *ddl.CreateTable) error {
 	metadata, err := declare(work, s)
 	if err != nil {
 		return err
@@ -54,7 +55,7 @@ func (t *Table) Create(ctx context.Context, work catalog.Work, s *ddl.CreateTabl
 }
 
 // Matches checks that the table has all that a statement declares, which may be nothing.
-func (t *Table) Matches(work catalog.Work, s *ddl.CreateTable) error {
+func (t *openTable) Matches(work catalog.Work, s *ddl.CreateTable) error {
 	if len(s.Columns) == 0 && len(s.Options) <= 1 {
 		return nil
 	}
@@ -79,7 +80,7 @@ func (t *Table) Matches(work catalog.Work, s *ddl.CreateTable) error {
 }
 
 // replace makes DROP and CREATE one commit, in which the new table continues the log of the old.
-func (t *Table) replace(ctx context.Context, c *change) (err error) {
+func (t *openTable) replace(ctx context.Context, c *change) (err error) {
 	if t.log, t.committed, err = t.tx.area.latest(ctx, t.log.Root); err != nil || t.committed == nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func keepTimes(next, current *deltalog.Metadata) {
 
 // occupy refuses a folder with other people's files, which DROP and VACUUM would delete. It leaves a file in the log's
 // folder, by which what a crash leaves behind is known as ours.
-func (t *Table) occupy(ctx context.Context) error {
+func (t *openTable) occupy(ctx context.Context) error {
 	entries, err := t.log.Root.Walk(ctx)
 	if err != nil {
 		return err
@@ -111,10 +112,10 @@ func (t *Table) occupy(ctx context.Context) error {
 		return sqlerr.New(sqlerr.DuplicateFile, "the folder %s is not empty, and is no Delta table", t.log.Root).
 			WithHint("CONVERT TO DELTA makes a table of Parquet files.")
 	}
-	return t.putFile(ctx, t.log.Root.Join(deltalog.Folder).Join(".creating-"+t.tx.target.mark()), nil)
+	return t.putFile(ctx, t.log.Root.Join(deltalog.Folder).Join(".creating-"+markOf(t.tx.target.writer.ID)), nil)
 }
 
-func isVisible(e storage.Entry) bool { return !e.Folder && !storage.IsHidden(e.Name) }
+func isVisible(e storage.Entry) bool { return !e.Folder && !lakepath.IsHidden(e.Name) }
 
 func newMetadata() *deltalog.Metadata {
 	return (&deltalog.Metadata{ID: uuid.NewString(), Format: deltalog.Format{Provider: "parquet"}, CreatedTime: new(time.Now().UnixMilli())}).Copy()
@@ -123,13 +124,13 @@ func newMetadata() *deltalog.Metadata {
 func declare(work catalog.Work, s *ddl.CreateTable) (*deltalog.Metadata, error) {
 	m := newMetadata()
 	switch {
-	case s.Using != "" && s.Using != TypeName:
+	case s.Using != "" && s.Using != typeName:
 		return nil, sqlerr.New(sqlerr.UndefinedObject, "access method %q does not exist", s.Using)
 	case len(s.Indexes) > 0:
 		return nil, sqlerr.Unsupported("an index on a Delta table")
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.Options)) {
-		if key != LocationOption && key != partitionOption {
+		if key != locationOption && key != partitionOption {
 			if err := setProperty(m, key, s.Options[key]); err != nil {
 				return nil, err
 			}
@@ -177,7 +178,7 @@ func setProperty(m *deltalog.Metadata, key, value string) error {
 	i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, key) })
 	if i < 0 {
 		return sqlerr.New(sqlerr.InvalidParameterValue, "unrecognized parameter %q", key).
-			WithHint("A Delta table takes %s, %s, and these in double quotes: %s.", LocationOption, partitionOption, strings.Join(known, ", "))
+			WithHint("A Delta table takes %s, %s, and these in double quotes: %s.", locationOption, partitionOption, strings.Join(known, ", "))
 	}
 	key, valid := known[i], false
 	m.Configuration[key] = strings.ToLower(value)

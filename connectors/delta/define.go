@@ -10,19 +10,18 @@ import (
 	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/ddl"
-	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
-	steps := opentable.Definer{Format: TypeName, CreateSchema: v.createSchema, CreateTable: v.createTable, Drop: v.drop, Alter: v.alter}
+	steps := opentable.Definer{Format: typeName, CreateSchema: v.createSchema, CreateTable: v.createTable, Drop: v.drop, Alter: v.alter}
 	return 0, steps.Define(ctx, work, statement)
 }
 
 func (v *view) alter(ctx context.Context, work catalog.Work, statement ddl.Statement, name plan.TableName) (found bool, _ error) {
 	table, err := v.find(ctx, name)
-	if name.Namespace == TypeName && parser.IsPath(name.Table) {
+	if isPathName(name.Namespace, name.Table) {
 		table, err = v.byPath(ctx, name.Table)
 	}
 	if err != nil || table == nil || !table.Exists() {
@@ -76,7 +75,7 @@ func (v *view) createTable(ctx context.Context, work catalog.Work, s *ddl.Create
 		places = append(places, folder.Join(s.Name.Table))
 	}
 	root := places[0]
-	if location, given := s.Options[LocationOption]; given {
+	if location, given := s.Options[locationOption]; given {
 		if root, _ = v.plugin.root.Resolve(location); !slices.Contains(places, root) {
 			return sqlerr.New(sqlerr.InvalidParameterValue, "the location of this table must be %s", places[0]).
 				WithHint("A Delta catalog finds its tables by their folders. In the default catalog, USING delta takes any location.")

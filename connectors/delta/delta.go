@@ -1,86 +1,83 @@
 // Package delta reads and writes Delta Lake tables, on local disk and in S3. docs/delta.md has the rules.
+//
+// Its exported names are for the extension "delta", which installs a Lake and gives Table's commands their SQL.
+// A custom build lists that extension, and any other extension finds what it needs in package lake.
 package delta
 
 import (
 	"context"
-	"sync"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// TypeName is that of the catalog type.
-const TypeName = "delta"
+const typeName = "delta"
 
 // Lake is what the sessions of one gateway share of Delta tables, by whatever name they reach them.
 type Lake struct {
-	disk *area
-	// writers has the *writers of each table's URL.
-	writers sync.Map
+	// folder has the tables of the default catalog that were given no location.
+	folder  string
+	disk    *area
+	writers opentable.Writers
 }
 
-// New returns a lake.
-func New() *Lake { return &Lake{disk: &area{root: storage.Disk()}} }
+// New returns a lake. A table of the default catalog that is given no location goes below folder.
+func New(folder string) *Lake { return &Lake{folder: folder, disk: &area{root: storage.Disk()}} }
 
 // Type returns the catalog type DELTA.
 func (l *Lake) Type() catalog.Type {
-	return catalog.Type{Name: TypeName, Options: storage.Options(), New: func() catalog.Plugin { return &plugin{lake: l} }}
+	return catalog.Type{Name: typeName, Options: storage.Options(), New: func() catalog.Plugin { return &plugin{lake: l} }}
 }
 
-// Begin starts a transaction on the tables of the local disk.
-func (l *Lake) Begin() *Transaction { return &Transaction{lake: l, area: l.disk} }
+// Provider returns what lets the default catalog keep the names of tables USING delta.
+func (l *Lake) Provider() catalog.TableProvider {
+	return catalog.TableProvider{Name: typeName, Open: l.provide}
+}
 
-// PauseCommits makes the commits of Begin's transactions wait until resume is called, once those under way have ended.
+// Extension returns what adds writes and DDL to the tables of Provider.
+func (l *Lake) Extension() catalog.Extension {
+	return func(catalog.SessionID) catalog.ExtensionTx { return l.begin() }
+}
+
+// PauseCommits makes the commits of the default catalog's tables wait until resume is called, once those under way have ended.
 // VACUUM may go on, since it spares what the current versions need.
 func (l *Lake) PauseCommits() (resume func()) {
 	l.disk.steady.Lock()
 	return l.disk.steady.Unlock
 }
 
-// Reader opens tables that another catalog names, to read them.
-type Reader struct{ area area }
-
-// Open returns the table in a folder, which must not be changed. There need not be one: see Table.Exists.
-func (r *Reader) Open(ctx context.Context, name plan.TableName, root storage.Path) (*Table, error) {
-	return (&Transaction{area: &r.area}).open(ctx, name, root)
+// Table is a Delta table as one statement sees it, with the format's own commands. Those that change it do so in the
+// statement's transaction, and may return catalog.ErrStale. Only this package implements it.
+type Table interface {
+	lake.Described
+	// Exists reports whether the folder holds a table. If not, only Name, Location and Convert may be called.
+	Exists() bool
+	// Allows says why the table does not take these actions on its rows.
+	Allows(actions ...plan.Verb) error
+	// Convert makes a table of the Parquet files in the folder, and leaves them as they are. It does nothing to a table.
+	Convert(ctx context.Context, caller lake.Caller, o ConvertOptions) error
+	// GenerateManifests lists the data files for engines that do not know Delta. No rollback undoes that.
+	GenerateManifests(ctx context.Context) error
+	// Optimize packs small files, or clusters the rows.
+	Optimize(ctx context.Context, caller lake.Caller, run plan.Runner, o OptimizeOptions) (*Optimization, error)
+	// Restore gives the table the rows and the definition of an earlier version, in a new one.
+	Restore(ctx context.Context, caller lake.Caller, when plan.AsOf) (*Restoration, error)
+	// Vacuum deletes the files that no version within the retention needs, and returns their URLs. No rollback undoes that.
+	Vacuum(ctx context.Context, o VacuumOptions) (urls []string, _ error)
 }
 
-// area is the tables below one root.
-type area struct {
-	root storage.Path
-	// logs has a *deltalog.Log for each storage.Path at which a table was found.
-	logs sync.Map
-	// steady is shared by the commits that are under way.
-	steady sync.RWMutex
-}
-
-// latest returns a table's log, and its snapshot or nil.
-func (a *area) latest(ctx context.Context, root storage.Path) (*deltalog.Log, *deltalog.Snapshot, error) {
-	known, _ := a.logs.LoadOrStore(root, &deltalog.Log{Root: root})
-	log := known.(*deltalog.Log)
-	snapshot, err := log.Latest(ctx)
-	if snapshot == nil && err == nil {
-		a.logs.Delete(root)
+// AtPath returns the folder at a path or a URL, which need not hold a table. The catalog is the default one for the local disk,
+// or one of type DELTA whose root holds the folder. It is the caller who checks that the session may name paths.
+func AtPath(ctx context.Context, c *catalog.Catalog, path string) (Table, error) {
+	found, err := c.Table(ctx, pathNamespace, path)
+	if err != nil {
+		return nil, err
+	} else if table, ok := found.(*openTable); ok {
+		return table, nil
 	}
-	return log, snapshot, err
+	return nil, sqlerr.New(sqlerr.UndefinedTable, "no Delta catalog holds %s", path)
 }
-
-// writers orders this gateway's writes to one table. Those of other programs meet ours only at the commit.
-type writers struct {
-	// changing is held to the end of a transaction that does more than append, so that such transactions wait
-	// for each other as they would in PostgreSQL. committing spares commits from racing each other.
-	changing, committing chan struct{}
-	// active has the marks of the transactions whose files are not committed yet.
-	active sync.Map
-}
-
-func (l *Lake) writersOf(root storage.Path) *writers {
-	w, _ := l.writers.LoadOrStore(root.String(), &writers{changing: make(chan struct{}, 1), committing: make(chan struct{}, 1)})
-	return w.(*writers)
-}
-
-// Caller is the session that runs a command.
-type Caller = lake.Caller

@@ -11,7 +11,7 @@ import (
 )
 
 // History returns the commits that the log still has, newest first. A negative limit is none.
-func (t *Table) History(ctx context.Context, limit int64) (commits []lake.Commit, _ error) {
+func (t *openTable) History(ctx context.Context, limit int64) (commits []lake.Commit, _ error) {
 	if t.committed == nil {
 		return nil, nil
 	}
@@ -36,16 +36,16 @@ func (t *Table) History(ctx context.Context, limit int64) (commits []lake.Commit
 }
 
 // Describe adds the table's indexes to what the system catalogs show.
-func (t *Table) Describe(_ context.Context, r *catalog.Relation) error {
+func (t *openTable) Describe(_ context.Context, r *catalog.Relation) error {
 	opentable.DescribeIndexes(t, r)
 	return nil
 }
 
 // Detail describes the table.
-func (t *Table) Detail(ctx context.Context) (*lake.Detail, error) {
+func (t *openTable) Detail(ctx context.Context) (*lake.Detail, error) {
 	m, p := t.snapshot.Metadata.Copy(), t.snapshot.Protocol
 	d := &lake.Detail{
-		Format: TypeName, ID: m.ID, Name: m.Name, Description: m.Description, PartitionColumns: m.PartitionColumns, Properties: m.Configuration,
+		Format: typeName, ID: m.ID, Name: m.Name, Description: m.Description, PartitionColumns: m.PartitionColumns, Properties: m.Configuration,
 		ClusteringColumns: t.snapshot.ClusteringColumns(t.fields), Files: int64(len(t.snapshot.Files)), Bytes: sizeOf(t.snapshot.Files),
 		ReaderVersion: p.MinReaderVersion, WriterVersion: p.MinWriterVersion, Features: p.Features(),
 	}

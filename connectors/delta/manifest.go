@@ -11,7 +11,7 @@ import (
 
 // GenerateManifests lists the data files of each partition under _symlink_format_manifest, for engines that do not
 // know Delta. No rollback undoes that.
-func (t *Table) GenerateManifests(ctx context.Context) error {
+func (t *openTable) GenerateManifests(ctx context.Context) error {
 	if err := t.requireCommitted(); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -29,7 +30,7 @@ type Optimization struct {
 }
 
 // Optimize packs the small files of each partition, and rewrites those with a deletion vector. With ZOrder it rewrites all.
-func (t *Table) Optimize(ctx context.Context, caller Caller, run plan.Runner, o OptimizeOptions) (*Optimization, error) {
+func (t *openTable) Optimize(ctx context.Context, caller lake.Caller, run plan.Runner, o OptimizeOptions) (*Optimization, error) {
 	ordinals, err := t.zOrderColumns(o.ZOrder)
 	if err != nil {
 		return nil, err
@@ -80,7 +81,7 @@ func worthPacking(files []*deltalog.Add) []*deltalog.Add {
 	return files
 }
 
-func (t *Table) zOrderColumns(names []string) (ordinals []int, _ error) {
+func (t *openTable) zOrderColumns(names []string) (ordinals []int, _ error) {
 	if len(names) > maxZOrderColumns {
 		return nil, sqlerr.New(sqlerr.TooManyColumns, "ZORDER BY takes at most %d columns", maxZOrderColumns)
 	}
@@ -97,7 +98,7 @@ func (t *Table) zOrderColumns(names []string) (ordinals []int, _ error) {
 }
 
 // partitions groups the files whose partition values meet a condition.
-func (t *Table) partitions(ctx context.Context, run plan.Runner, where string) (map[string][]*deltalog.Add, error) {
+func (t *openTable) partitions(ctx context.Context, run plan.Runner, where string) (map[string][]*deltalog.Add, error) {
 	columns := pick(t.Schema().Columns, t.fields.Partition)
 	if where == "" {
 		where = "true"

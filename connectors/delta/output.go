@@ -16,7 +16,7 @@ type partition = map[string]*string
 
 // output writes rows of stored values to new data files of a table.
 type output struct {
-	table *Table
+	table *openTable
 	files tablefile.Files[partition]
 	// stored has the indexes of the fields that lie in files. The rest serve one row at a time.
 	stored []int
@@ -25,7 +25,7 @@ type output struct {
 	key    []byte
 }
 
-func (t *Table) newOutput() *output {
+func (t *openTable) newOutput() *output {
 	o := &output{table: t}
 	for i, f := range t.fields.Fields {
 		if !slices.Contains(t.fields.Partition, i) {
@@ -37,7 +37,7 @@ func (t *Table) newOutput() *output {
 }
 
 // newFile names a data file. Its folder is only a convention, and is left out where a file system might refuse it.
-func (t *Table) newFile(values partition) storage.Path {
+func (t *openTable) newFile(values partition) storage.Path {
 	const longestName, longestPath = 200, 700
 	folder, target := t.fields.DataFolder(&deltalog.File{PartitionValues: values}), t.tx.target
 	if len(folder) > longestPath || slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return len(name) > longestName }) {
@@ -49,7 +49,7 @@ func (t *Table) newFile(values partition) storage.Path {
 }
 
 // putFile writes a small file that goes again unless the commit has it.
-func (t *Table) putFile(ctx context.Context, path storage.Path, data []byte) error {
+func (t *openTable) putFile(ctx context.Context, path storage.Path, data []byte) error {
 	t.tx.target.written = append(t.tx.target.written, path)
 	return path.Put(ctx, data)
 }
@@ -98,7 +98,7 @@ func (o *output) finish() (adds []*deltalog.Add, _ error) {
 }
 
 // eachRow visits the live rows of files. It reads the fields at ordinals, or all if that is nil.
-func (t *Table) eachRow(ctx context.Context, files []*deltalog.Add, ordinals []int, visit func([]any) error) error {
+func (t *openTable) eachRow(ctx context.Context, files []*deltalog.Add, ordinals []int, visit func([]any) error) error {
 	for _, add := range files {
 		described, err := t.fields.DataFile(ctx, t.log.Root, add)
 		if err != nil {

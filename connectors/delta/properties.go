@@ -11,30 +11,30 @@ import (
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
-var _ lake.Table = (*Table)(nil)
+var _ lake.Table = (*openTable)(nil)
 
 // Folder returns the table's folder, with the means to reach it.
-func (t *Table) Folder() storage.Path { return t.log.Root }
+func (t *openTable) Folder() storage.Path { return t.log.Root }
 
 // ColumnKey returns a column's physical name.
-func (t *Table) ColumnKey(ordinal int) string { return t.fields.Fields[ordinal].StoredName() }
+func (t *openTable) ColumnKey(ordinal int) string { return t.fields.Fields[ordinal].StoredName() }
 
 // Committed reports whether other transactions see the table.
-func (t *Table) Committed() bool { return t.committed != nil }
+func (t *openTable) Committed() bool { return t.committed != nil }
 
 // Identify tells files apart by their modification times too.
-func (t *Table) Identify(file *plan.DataFile) lake.FileID {
+func (t *openTable) Identify(file *plan.DataFile) lake.FileID {
 	add := file.Detail.(*deltalog.Add)
 	return lake.FileID{Path: file.Path, Size: add.Size, Added: add.ModificationTime}
 }
 
 // Properties returns a copy of the table's properties. An earlier version has those of today.
-func (t *Table) Properties() map[string]string {
+func (t *openTable) Properties() map[string]string {
 	return maps.Clone(cmp.Or(t.present, t.snapshot).Metadata.Configuration)
 }
 
 // SetProperties sets some of the table's properties and removes others, in its transaction. It checks none of Delta's own.
-func (t *Table) SetProperties(ctx context.Context, caller Caller, set map[string]string, remove []string) error {
+func (t *openTable) SetProperties(ctx context.Context, caller lake.Caller, set map[string]string, remove []string) error {
 	if err := t.begin(ctx, caller, true); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -22,7 +23,7 @@ func countOf(files []*deltalog.Add) FileCount { return FileCount{int64(len(files
 type Restoration struct{ After, Removed, Restored FileCount }
 
 // Restore gives the table the rows and the definition of an earlier version, in a new one.
-func (t *Table) Restore(ctx context.Context, caller Caller, when plan.AsOf) (*Restoration, error) {
+func (t *openTable) Restore(ctx context.Context, caller lake.Caller, when plan.AsOf) (*Restoration, error) {
 	if err := t.begin(ctx, caller, true); err != nil {
 		return nil, err
 	} else if t.seen != nil {
@@ -33,7 +34,7 @@ func (t *Table) Restore(ctx context.Context, caller Caller, when plan.AsOf) (*Re
 		return nil, err
 	}
 	c := change{
-		operation: operation{name: "RESTORE", parameters: map[string]string{"version": strconv.FormatInt(old.Version, 10)}},
+		operation: operation{name: restoreOperation, parameters: map[string]string{"version": strconv.FormatInt(old.Version, 10)}},
 		adds:      slices.DeleteFunc(slices.Clone(old.Files), t.snapshot.Has), removes: slices.DeleteFunc(slices.Clone(t.snapshot.Files), old.Has),
 		metadata: restoredMetadata(old.Metadata, t.snapshot.Metadata), exclusive: true,
 	}
@@ -83,7 +84,7 @@ func keepIdentities(restored, current *deltalog.Metadata) {
 	}
 }
 
-func (t *Table) requireFiles(ctx context.Context, files []*deltalog.Add, version int64) error {
+func (t *openTable) requireFiles(ctx context.Context, files []*deltalog.Add, version int64) error {
 	present, listed := map[storage.Path]bool{}, map[storage.Path]bool{}
 	require := func(file storage.Path, err error) error {
 		if err == nil && !listed[file.Parent()] {

@@ -75,7 +75,7 @@ func unwritable(s *deltalog.Snapshot, feature string) *sqlerr.Error {
 }
 
 // allowRemoval refuses to take rows out of a table that is append-only.
-func (t *Table) allowRemoval() error {
+func (t *openTable) allowRemoval() error {
 	if t.snapshot.Metadata.Enabled(deltalog.AppendOnly) {
 		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "cannot change or remove rows of the Delta table %s, which is append-only", t.log.Root).
 			WithDetail("Its property %s is true.", deltalog.AppendOnly)
@@ -84,7 +84,7 @@ func (t *Table) allowRemoval() error {
 }
 
 // Allows says why the table does not take these actions on its rows.
-func (t *Table) Allows(actions ...plan.Verb) error {
+func (t *openTable) Allows(actions ...plan.Verb) error {
 	if err := t.snapshot.Protocol.CheckWrite(t.Location()); err != nil {
 		return err
 	}

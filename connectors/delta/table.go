@@ -8,16 +8,19 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/sealed"
 	"github.com/pgweir/pgweir/connectors/internal/tablefile"
+	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// Table is a Delta table as one statement sees it. Its methods that change it do so in its Transaction,
+// openTable is a Delta table as one statement sees it. Its methods that change it do so in its transaction,
 // and may return catalog.ErrStale.
-type Table struct {
-	tx   *Transaction
+type openTable struct {
+	sealed.Mark
+	tx   *transaction
 	name plan.TableName
 	log  *deltalog.Log
 	// snapshot is committed with the draft that was seen. Both are nil if there is no table.
@@ -32,7 +35,7 @@ type Table struct {
 	unmet error
 }
 
-func (t *Table) describe() (err error) {
+func (t *openTable) describe() (err error) {
 	t.fields, err = t.snapshot.Schema()
 	t.schema = sync.OnceValue(func() *plan.Schema {
 		schema := &plan.Schema{}
@@ -47,16 +50,20 @@ func (t *Table) describe() (err error) {
 }
 
 // Exists reports whether the folder holds a table. If not, only Create and Convert may be called.
-func (t *Table) Exists() bool { return t.snapshot != nil }
+func (t *openTable) Exists() bool { return t.snapshot != nil }
+
+func noTableAt(root storage.Path) error {
+	return sqlerr.New(sqlerr.UndefinedTable, "there is no Delta table at %s", root)
+}
 
 // Location returns the URL of the table's folder.
-func (t *Table) Location() string { return t.log.Root.String() }
+func (t *openTable) Location() string { return t.log.Root.String() }
 
-func (t *Table) Name() plan.TableName { return t.name }
-func (t *Table) Schema() *plan.Schema { return t.schema() }
+func (t *openTable) Name() plan.TableName { return t.name }
+func (t *openTable) Schema() *plan.Schema { return t.schema() }
 
 // estimate adds the number of rows.
-func (t *Table) estimate(schema *plan.Schema) {
+func (t *openTable) estimate(schema *plan.Schema) {
 	const bytesPerValue = 4
 	for _, f := range t.snapshot.Files {
 		rows := t.fields.Rows(f)
@@ -70,7 +77,7 @@ func (t *Table) estimate(schema *plan.Schema) {
 	schema.Rows = max(schema.Rows, 1) // 0 would mean unknown
 }
 
-func (t *Table) Files(ctx context.Context) ([]*plan.DataFile, error) {
+func (t *openTable) Files(ctx context.Context) ([]*plan.DataFile, error) {
 	files := make([]*plan.DataFile, len(t.snapshot.Files))
 	var vectors errgroup.Group
 	vectors.SetLimit(16)
@@ -92,11 +99,11 @@ func (t *Table) Files(ctx context.Context) ([]*plan.DataFile, error) {
 	return files, failure
 }
 
-func (t *Table) ReadFile(ctx context.Context, file *plan.DataFile, ordinals []int) (batch.Reader, error) {
+func (t *openTable) ReadFile(ctx context.Context, file *plan.DataFile, ordinals []int) (batch.Reader, error) {
 	return t.ReadParts(ctx, file, ordinals, nil)
 }
 
-func (t *Table) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []int, wanted func([]plan.Bounds) bool) (catalog.PartReader, error) {
+func (t *openTable) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []int, wanted func([]plan.Bounds) bool) (catalog.PartReader, error) {
 	add := file.Detail.(*deltalog.Add)
 	opened, err := t.openFile(ctx, add)
 	if err != nil {
@@ -105,7 +112,7 @@ func (t *Table) ReadParts(ctx context.Context, file *plan.DataFile, ordinals []i
 	return opened.Batches(ctx, t.fields.FieldsIn(add), ordinals, wanted), nil
 }
 
-func (t *Table) openFile(ctx context.Context, add *deltalog.Add) (*tablefile.File, error) {
+func (t *openTable) openFile(ctx context.Context, add *deltalog.Add) (*tablefile.File, error) {
 	path, err := add.Locate(t.log.Root)
 	if err != nil {
 		return nil, err
@@ -118,17 +125,17 @@ func (t *Table) openFile(ctx context.Context, add *deltalog.Add) (*tablefile.Fil
 }
 
 // AsOf returns the table as it was, for reading.
-func (t *Table) AsOf(ctx context.Context, when plan.AsOf) (plan.Table, error) {
+func (t *openTable) AsOf(ctx context.Context, when plan.AsOf) (plan.Table, error) {
 	snapshot, err := t.snapshotAt(ctx, when)
 	if err != nil {
 		return nil, err
 	}
-	past := &Table{tx: t.tx, name: t.name, log: t.log, snapshot: snapshot, present: t.snapshot}
+	past := &openTable{tx: t.tx, name: t.name, log: t.log, snapshot: snapshot, present: t.snapshot}
 	return past, past.describe()
 }
 
 // Pin implements catalog.PinnedTable.
-func (t *Table) Pin() (catalog.Pin, string) {
+func (t *openTable) Pin() (catalog.Pin, string) {
 	switch {
 	case t.present == nil && t.snapshot != t.committed:
 		return catalog.Pin{}, "it has uncommitted writes"
@@ -138,7 +145,7 @@ func (t *Table) Pin() (catalog.Pin, string) {
 	return catalog.Pin{Version: t.snapshot.Version, Newest: t.present == nil, Lineage: t.snapshot.Metadata.ID}, ""
 }
 
-func (t *Table) snapshotAt(ctx context.Context, when plan.AsOf) (*deltalog.Snapshot, error) {
+func (t *openTable) snapshotAt(ctx context.Context, when plan.AsOf) (*deltalog.Snapshot, error) {
 	if err := t.requireCommitted(); err != nil {
 		return nil, err
 	}
@@ -161,7 +168,7 @@ func (t *Table) snapshotAt(ctx context.Context, when plan.AsOf) (*deltalog.Snaps
 	return t.log.At(ctx, version)
 }
 
-func (t *Table) requireCommitted() error {
+func (t *openTable) requireCommitted() error {
 	if t.committed == nil {
 		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "the Delta table %s has no committed version yet", t.log.Root)
 	}

@@ -9,14 +9,15 @@ import (
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
 	"github.com/pgweir/pgweir/connectors/internal/held"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// Transaction reads any tables, and gathers changes to one for a single commit. It is a catalog.Participant.
+// transaction reads any tables, and gathers changes to one for a single commit. It is a catalog.Participant.
 // A statement sees what is committed when it starts, with the transaction's own changes.
-type Transaction struct {
+type transaction struct {
 	lake    *Lake
 	area    *area
 	changes held.Changes[pending]
@@ -35,28 +36,25 @@ type pending struct {
 
 // target is what a transaction holds of the table that it writes to.
 type target struct {
-	log     *deltalog.Log
-	writers *writers
-	locked  bool
+	log    *deltalog.Log
+	writer *opentable.Writer
 	// unused says that the statement which claimed the table was undone, and may pick another when it runs again.
 	unused bool
-	// id starts the id in the name of each new file.
-	id uuid.UUID
 	// written are the files that have been made, and that End removes.
 	written []storage.Path
 	files   uint32
 }
 
-// mark is a part of the names of the transaction's files, by which VACUUM knows to spare them.
-func (t *target) mark() string { return t.id.String()[:23] }
+// markOf starts the id in the name of each of a writer's files, by which VACUUM knows to spare them.
+func markOf(writer uuid.UUID) string { return writer.String()[:23] }
 
 func (t *target) newID() uuid.UUID {
 	t.files++
-	return uuid.MustParse(fmt.Sprintf("%s-%012x", t.mark(), t.files))
+	return uuid.MustParse(fmt.Sprintf("%s-%012x", markOf(t.writer.ID), t.files))
 }
 
 // Open returns the table at a path or a URL. There need not be one yet: see Table.Exists.
-func (tx *Transaction) Open(ctx context.Context, name plan.TableName, location string) (*Table, error) {
+func (tx *transaction) Open(ctx context.Context, name plan.TableName, location string) (*openTable, error) {
 	root, err := tx.area.root.Resolve(location)
 	if err != nil {
 		return nil, err
@@ -64,9 +62,9 @@ func (tx *Transaction) Open(ctx context.Context, name plan.TableName, location s
 	return tx.open(ctx, name, root)
 }
 
-func (tx *Transaction) open(ctx context.Context, name plan.TableName, root storage.Path) (_ *Table, err error) {
+func (tx *transaction) open(ctx context.Context, name plan.TableName, root storage.Path) (_ *openTable, err error) {
 	now := tx.changes.Now()
-	t := &Table{tx: tx, name: name, seen: now.draft, log: &deltalog.Log{Root: root}}
+	t := &openTable{tx: tx, name: name, seen: now.draft, log: &deltalog.Log{Root: root}}
 	if !slices.Contains(now.dropped, root) {
 		t.log, t.committed, err = tx.area.latest(ctx, root)
 		t.snapshot = t.committed
@@ -90,14 +88,13 @@ func orEmpty(s *deltalog.Snapshot, root storage.Path) *deltalog.Snapshot {
 }
 
 // claim makes a table the one that the transaction writes to.
-func (tx *Transaction) claim(log *deltalog.Log) error {
+func (tx *transaction) claim(log *deltalog.Log) error {
 	if t := tx.target; t != nil && t.log.Root != log.Root && t.unused {
 		t.release(context.Background())
 		tx.target = nil
 	}
 	if tx.target == nil {
-		tx.target = &target{log: log, writers: tx.lake.writersOf(log.Root), id: uuid.New()}
-		tx.target.writers.active.Store(tx.target.mark(), true)
+		tx.target = &target{log: log, writer: tx.lake.writers.Join(log.Root)}
 	}
 	if other := tx.target.log.Root; other != log.Root {
 		return sqlerr.New(sqlerr.InvalidTransactionState, "cannot write to the Delta table %s in a transaction that has written to %s", log.Root, other).
@@ -108,7 +105,7 @@ func (tx *Transaction) claim(log *deltalog.Log) error {
 }
 
 // Drop deletes the folder at a path or a URL once the transaction has committed.
-func (tx *Transaction) Drop(location string) error {
+func (tx *transaction) Drop(location string) error {
 	root, err := tx.area.root.Resolve(location)
 	if err == nil {
 		tx.drop(root)
@@ -116,7 +113,7 @@ func (tx *Transaction) Drop(location string) error {
 	return err
 }
 
-func (tx *Transaction) drop(root storage.Path) {
+func (tx *transaction) drop(root storage.Path) {
 	tx.changes.Update(func(p *pending) {
 		if p.dropped = held.With(p.dropped, root); p.draft != nil && p.draft.base.Root == root {
 			p.draft = nil
@@ -125,7 +122,7 @@ func (tx *Transaction) drop(root storage.Path) {
 }
 
 // Mark returns a function that undoes the changes since.
-func (tx *Transaction) Mark() (undo func()) {
+func (tx *transaction) Mark() (undo func()) {
 	before, claimed := tx.changes.Now(), tx.target != nil && !tx.target.unused
 	return func() {
 		if tx.changes.Update(func(p *pending) { *p = before }); tx.target != nil {
@@ -134,30 +131,30 @@ func (tx *Transaction) Mark() (undo func()) {
 	}
 }
 
-func (tx *Transaction) Savepoint(ctx context.Context, index int) error {
+func (tx *transaction) Savepoint(ctx context.Context, index int) error {
 	return tx.changes.Savepoint(ctx, index)
 }
 
-func (tx *Transaction) RollbackTo(ctx context.Context, index int) error {
+func (tx *transaction) RollbackTo(ctx context.Context, index int) error {
 	return tx.changes.RollbackTo(ctx, index)
 }
 
-func (tx *Transaction) Release(ctx context.Context, index int) error {
+func (tx *transaction) Release(ctx context.Context, index int) error {
 	return tx.changes.Release(ctx, index)
 }
 
 // Publish commits the changes to the table, ahead of End. Drops wait for that.
-func (tx *Transaction) Publish(ctx context.Context) error {
+func (tx *transaction) Publish(ctx context.Context) error {
 	d := tx.changes.Now().draft
 	if d == nil {
 		return nil
 	}
 	tx.changes.Update(func(p *pending) { p.draft = nil })
-	return tx.commit(ctx, d)
+	return tx.target.writer.Commit(ctx, func() error { return tx.commit(ctx, d) })
 }
 
 // End commits or rolls back.
-func (tx *Transaction) End(ctx context.Context, commit bool) error {
+func (tx *transaction) End(ctx context.Context, commit bool) error {
 	lasting := context.WithoutCancel(ctx)
 	var err error
 	if commit {
@@ -184,17 +181,18 @@ func (tx *Transaction) End(ctx context.Context, commit bool) error {
 }
 
 // remove deletes a table. Its log goes first, so that no reader meets a table that lacks files.
-func (tx *Transaction) remove(ctx context.Context, root storage.Path) error {
-	committing := tx.lake.writersOf(root).committing
-	committing <- struct{}{}
-	defer func() { <-committing }()
-	tx.area.logs.Delete(root)
-	if !root.OnDisk() {
-		if err := root.Join(deltalog.Folder).RemoveAll(ctx); err != nil {
-			return err
+func (tx *transaction) remove(ctx context.Context, root storage.Path) error {
+	writer := tx.lake.writers.Join(root)
+	defer writer.Leave()
+	return writer.Commit(ctx, func() error {
+		tx.area.logs.Delete(root)
+		if !root.OnDisk() {
+			if err := root.Join(deltalog.Folder).RemoveAll(ctx); err != nil {
+				return err
+			}
 		}
-	}
-	return root.RemoveAll(ctx)
+		return root.RemoveAll(ctx)
+	})
 }
 
 // release removes the files that no commit has, and the folders that were made for them alone.
@@ -209,8 +207,5 @@ func (t *target) release(ctx context.Context) {
 			folder.RemoveIfEmpty(ctx)
 		}
 	}
-	t.writers.active.Delete(t.mark())
-	if t.locked {
-		<-t.writers.changing
-	}
+	t.writer.Leave()
 }

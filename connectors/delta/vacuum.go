@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -27,7 +28,7 @@ type VacuumOptions struct {
 }
 
 // Vacuum deletes the files that no version within the retention needs, and returns their URLs. No rollback undoes that.
-func (t *Table) Vacuum(ctx context.Context, o VacuumOptions) (urls []string, _ error) {
+func (t *openTable) Vacuum(ctx context.Context, o VacuumOptions) (urls []string, _ error) {
 	// A listed file is one of a transaction that is found active next, or else of one that the snapshot after that has.
 	root := t.log.Root
 	entries, err := root.Walk(ctx)
@@ -35,10 +36,9 @@ func (t *Table) Vacuum(ctx context.Context, o VacuumOptions) (urls []string, _ e
 		return nil, err
 	}
 	v := &vacuum{root: root, schema: t.fields, needed: map[string]bool{}, neededNames: map[string]bool{}, removed: map[string]bool{}}
-	t.tx.lake.writersOf(root).active.Range(func(mark, _ any) bool {
-		v.active = append(v.active, mark.(string))
-		return true
-	})
+	for _, writer := range t.tx.lake.writers.Active(root) {
+		v.active = append(v.active, markOf(writer))
+	}
 	if err := v.readLog(ctx, t.log, o); err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (v *vacuum) readLog(ctx context.Context, log *deltalog.Log, o VacuumOptions
 	if err != nil {
 		return err
 	} else if s == nil {
-		return sqlerr.New(sqlerr.UndefinedTable, "there is no Delta table at %s", v.root)
+		return noTableAt(v.root)
 	} else if err := s.Protocol.CheckWrite(v.root.String()); err != nil {
 		return err
 	}
@@ -170,5 +170,5 @@ func (v *vacuum) isHidden(name string) bool {
 	if isPartition && slices.ContainsFunc(v.schema.Partition, func(i int) bool { return v.schema.Fields[i].StoredName() == column }) {
 		return false
 	}
-	return storage.IsHidden(name) && name != "_change_data" && name != "_delta_index"
+	return lakepath.IsHidden(name) && name != "_change_data" && name != "_delta_index"
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
-	"github.com/pgweir/pgweir/connectors/internal/opentable"
+	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -21,10 +21,11 @@ const (
 	replaceOperation  = "REPLACE TABLE"
 	writeOperation    = "WRITE"
 	optimizeOperation = "OPTIMIZE"
+	restoreOperation  = "RESTORE"
 )
 
 // begin precedes every change. One that does more than append takes the lock.
-func (t *Table) begin(ctx context.Context, caller Caller, lock bool) error {
+func (t *openTable) begin(ctx context.Context, caller lake.Caller, lock bool) error {
 	if t.present != nil {
 		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "cannot change an earlier version of a table")
 	}
@@ -39,18 +40,14 @@ func (t *Table) begin(ctx context.Context, caller Caller, lock bool) error {
 	if t.tx.changes.Now().draft != t.seen {
 		return catalog.ErrStale
 	}
-	if target := t.tx.target; lock && !target.locked {
-		if err := opentable.Acquire(ctx, target.writers.changing, caller.LockTimeout()); err != nil {
-			return err
-		}
-		target.locked = true
-		return catalog.ErrStale // the holder before may have changed the table
+	if lock {
+		return t.tx.target.writer.Lock(ctx, caller.LockTimeout())
 	}
 	return nil
 }
 
 // apply adds a statement's change to the transaction.
-func (t *Table) apply(caller Caller, c change) {
+func (t *openTable) apply(caller lake.Caller, c change) {
 	d := t.seen
 	if d == nil {
 		d = &draft{base: orEmpty(t.committed, t.log.Root)}
@@ -61,7 +58,7 @@ func (t *Table) apply(caller Caller, c change) {
 }
 
 // applyIfCurrent is apply for a statement that can run again, as it must if another program has changed its rows meanwhile.
-func (t *Table) applyIfCurrent(ctx context.Context, caller Caller, c change) error {
+func (t *openTable) applyIfCurrent(ctx context.Context, caller lake.Caller, c change) error {
 	if len(c.removes) > 0 && t.committed != nil {
 		latest, err := t.log.Latest(ctx)
 		if err != nil {
@@ -76,7 +73,7 @@ func (t *Table) applyIfCurrent(ctx context.Context, caller Caller, c change) err
 	return nil
 }
 
-func (t *Table) Change(ctx context.Context, work catalog.Work, intent catalog.Intent) (catalog.RowWriter, error) {
+func (t *openTable) Change(ctx context.Context, work catalog.Work, intent catalog.Intent) (catalog.RowWriter, error) {
 	var actions []plan.Verb
 	for verb, intended := range map[plan.Verb]bool{plan.Insert: intent.Inserts, plan.Update: intent.Updates, plan.Delete: intent.Deletes} {
 		if intended {
@@ -102,7 +99,7 @@ type rowWriter struct {
 	*output
 	operation
 	ctx    context.Context
-	caller Caller
+	caller lake.Caller
 	row    []any
 	// gone has the rows that are updated or deleted, by the index of their file.
 	gone                       map[int]*roaring64.Bitmap

@@ -59,7 +59,7 @@ func (c *curve) place(values []any) (z uint64) {
 
 // eachInZOrder visits the rows of files along the curve. If they are too many to sort in memory, it first spreads them
 // over temporary files, each for a stretch of the curve.
-func (t *Table) eachInZOrder(ctx context.Context, files []*deltalog.Add, ordinals []int, visit func([]any) error) error {
+func (t *openTable) eachInZOrder(ctx context.Context, files []*deltalog.Add, ordinals []int, visit func([]any) error) error {
 	var sample [][]any
 	rows := 0
 	err := t.eachRow(ctx, files, ordinals, func(values []any) error {
@@ -103,7 +103,7 @@ func (t *Table) eachInZOrder(ctx context.Context, files []*deltalog.Add, ordinal
 }
 
 // spread writes rows to files that no commit will have, and returns those in the order of their stretches.
-func (t *Table) spread(ctx context.Context, rows func(each func([]any) error) error, stretch func([]any) int) ([]tablefile.Written[int], error) {
+func (t *openTable) spread(ctx context.Context, rows func(each func([]any) error) error, stretch func([]any) int) ([]tablefile.Written[int], error) {
 	files := tablefile.Files[int]{Fields: t.fields.Fields, Name: func(int) storage.Path { return t.newFile(nil) }}
 	defer files.Abort()
 	err := rows(func(row []any) error {
@@ -117,7 +117,7 @@ func (t *Table) spread(ctx context.Context, rows func(each func([]any) error) er
 	return files.Done, err
 }
 
-func (t *Table) drain(ctx context.Context, spilled []tablefile.Written[int], visit func([]any) error) error {
+func (t *openTable) drain(ctx context.Context, spilled []tablefile.Written[int], visit func([]any) error) error {
 	for _, written := range spilled {
 		file, err := tablefile.Open(ctx, written.Path, "")
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/internal/declared"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 )
 
@@ -40,7 +41,7 @@ type mount struct {
 
 func (p *plugin) Initialize(name string, options catalog.Options) (err error) {
 	p.mount = &mount{name: name}
-	invalid := func(key, problem string) error { return storage.InvalidOption(name, key, problem) }
+	invalid := func(key, problem string) error { return option.Invalid(name, key, problem) }
 	if p.defaults, err = defaultSettings().with(options, invalid); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/internal/textfile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -40,7 +41,7 @@ func tableName(e storage.Entry) string {
 
 // isHidden also knows the lock files of Office.
 func isHidden(name string) bool {
-	return storage.IsHidden(name) && !strings.Contains(name, "=") || strings.HasPrefix(name, "~$")
+	return lakepath.IsHidden(name) && !strings.Contains(name, "=") || strings.HasPrefix(name, "~$")
 }
 
 var (

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/internal/declared"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -42,7 +43,7 @@ func (v view) Namespaces(ctx context.Context) ([]string, error) {
 func (v view) entries(ctx context.Context, namespace string) (storage.Path, []storage.Entry, error) {
 	folder := v.root
 	if namespace != rootNamespace {
-		if folder = v.root.Join(namespace); !storage.IsName(namespace) || storage.IsHidden(namespace) || v.requireInside(folder) != nil {
+		if folder = v.root.Join(namespace); !lakepath.IsName(namespace) || lakepath.IsHidden(namespace) || v.requireInside(folder) != nil {
 			return folder, nil, nil
 		}
 	}

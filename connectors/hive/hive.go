@@ -2,40 +2,31 @@
 package hive
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"github.com/RoaringBitmap/roaring/v2/roaring64"
-	hms "github.com/beltran/gohive/hive_metastore"
-
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/delta"
-	"github.com/pgweir/pgweir/connectors/iceberg"
 	"github.com/pgweir/pgweir/connectors/internal/metastore"
-	"github.com/pgweir/pgweir/connectors/lake"
-	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/sql/plan"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// TypeName is that of the catalog type.
-const TypeName = "hive"
+const typeName = "hive"
 
 // Type returns the catalog type HIVE.
 func Type() catalog.Type {
 	synonyms := []catalog.OptionSpec{{Key: "metastore_address"}, {Key: "meta_store_address"}, {Key: "thrift_protocol"}, {Key: "protocol"}}
-	return catalog.Type{Name: TypeName, Options: append(storage.StoreOptions(), synonyms...), New: func() catalog.Plugin { return &plugin{} }}
+	return catalog.Type{Name: typeName, Options: append(opentable.StoreOptions(), synonyms...), New: func() catalog.Plugin { return &plugin{} }}
 }
 
 type plugin struct {
 	name    string
 	client  *metastore.Client
-	stores  *storage.Stores
-	iceberg *iceberg.Reader
-	delta   atomic.Pointer[delta.Reader]
+	stores  *opentable.Stores
+	formats atomic.Pointer[formats]
 }
 
 func (p *plugin) Initialize(name string, options catalog.Options) error {
@@ -49,16 +40,16 @@ func (p *plugin) Initialize(name string, options catalog.Options) error {
 	}
 	address, ok := metastore.ParseAddress(options[addressKey])
 	if !ok {
-		return storage.InvalidOption(name, addressKey, "it must be the metastore's host:port")
+		return option.Invalid(name, addressKey, "it must be the metastore's host:port")
 	}
 	compact, ok := metastore.ParseProtocol(options[protocolKey])
 	if !ok {
-		return storage.InvalidOption(name, protocolKey, "it must be BINARY or COMPACT")
+		return option.Invalid(name, protocolKey, "it must be BINARY or COMPACT")
 	}
-	if p.stores, err = storage.NewStores(name, options); err != nil {
+	if p.stores, err = opentable.NewStores(name, options); err != nil {
 		return err
 	}
-	p.name, p.client, p.iceberg = name, metastore.New(name, address, compact), iceberg.NewReader(p.stores)
+	p.name, p.client = name, metastore.New(name, address, compact)
 	p.Refresh()
 	return nil
 }
@@ -67,17 +58,14 @@ func (p *plugin) Initialize(name string, options catalog.Options) error {
 func oneOf(name string, options catalog.Options, keys ...string) (string, error) {
 	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return options[key] == "" })
 	if len(given) > 1 {
-		return "", storage.InvalidOption(name, given[1], "it means the same as "+strings.ToUpper(given[0]))
+		return "", option.Invalid(name, given[1], "it means the same as "+strings.ToUpper(given[0]))
 	}
 	return append(given, keys[0])[0], nil
 }
 
 func (*plugin) DefaultNamespace() string { return "default" }
 
-func (p *plugin) Refresh() {
-	p.iceberg.Refresh()
-	p.delta.Store(&delta.Reader{})
-}
+func (p *plugin) Refresh() { p.formats.Store(newFormats(p.stores)) }
 
 func (p *plugin) Close() error {
 	p.client.Close()
@@ -107,48 +95,4 @@ func (p *plugin) Table(ctx context.Context, namespace, name string) (plan.Table,
 		return nil, catalog.Unreadable(full, err)
 	}
 	return opened, nil
-}
-
-// lakeTable hides the methods that would change a Delta or an Iceberg table.
-type lakeTable struct{ lake.Versioned }
-
-func (t lakeTable) SetProperties(context.Context, lake.Caller, map[string]string, []string) error {
-	return sqlerr.Unsupported("changing %s through a catalog of type %s", t.Name(), TypeName).WithHint("Mount it in a catalog of type ICEBERG or DELTA.")
-}
-
-func (t lakeTable) Deleted(ctx context.Context, file *plan.DataFile) (*roaring64.Bitmap, error) {
-	return catalog.DeletedRows(ctx, t.Versioned, file)
-}
-
-// providerKey names the format of a table that Spark manages.
-const providerKey = "spark.sql.sources.provider"
-
-func (p *plugin) open(ctx context.Context, name plan.TableName, source *hms.Table) (plan.Table, error) {
-	switch parameters := source.Parameters; {
-	case metastore.IsIceberg(parameters) || strings.HasSuffix(parameters[handlerKey], ".HiveIcebergStorageHandler"):
-		opened, err := p.iceberg.Open(ctx, name, parameters[metastore.MetadataLocation], locationOf(source))
-		return lakeTable{opened}, err
-	case strings.EqualFold(cmp.Or(parameters[providerKey], parameters[metastore.TableType]), delta.TypeName) ||
-		strings.HasSuffix(parameters[handlerKey], ".DeltaStorageHandler"):
-		root, err := p.stores.Resolve(locationOf(source))
-		if err != nil {
-			return nil, err
-		}
-		opened, err := p.delta.Load().Open(ctx, name, root)
-		if err == nil && !opened.Exists() {
-			err = sqlerr.New(sqlerr.UndefinedFile, "there is no Delta table at %s, where the metastore has %s", root, name)
-		}
-		return lakeTable{opened}, err
-	}
-	return newTable(p, name, source), nil
-}
-
-// locationOf prefers the path that Spark records for a table of its own, whose location may be a placeholder.
-func locationOf(t *hms.Table) string {
-	if t.Sd == nil {
-		return ""
-	} else if t.Sd.SerdeInfo != nil && t.Parameters[providerKey] != "" {
-		return cmp.Or(t.Sd.SerdeInfo.Parameters["path"], t.Sd.Location)
-	}
-	return t.Sd.Location
 }

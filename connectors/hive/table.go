@@ -14,6 +14,7 @@ import (
 	hms "github.com/beltran/gohive/hive_metastore"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/batch"
@@ -192,7 +193,7 @@ func listFolder(ctx context.Context, folder storage.Path, depth int) (files []da
 	entries, err := folder.List(ctx, "")
 	for i := 0; i < len(entries) && err == nil; i++ {
 		switch e := entries[i]; {
-		case storage.IsHidden(e.Name):
+		case lakepath.IsHidden(e.Name):
 		case e.Folder && depth == maxDepth:
 			err = sqlerr.New(sqlerr.ProgramLimitExceeded, "the folders at %s are nested too deeply", folder)
 		case e.Folder:

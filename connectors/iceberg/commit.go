@@ -26,10 +26,6 @@ const maxAttempts = 200
 // its manifests anew.
 func (tx *transaction) commit(ctx context.Context, d *draft) error {
 	t := tx.target
-	if err := opentable.Acquire(ctx, t.writers.committing, 0); err != nil {
-		return err
-	}
-	defer func() { <-t.writers.committing }()
 	attempt := tablemeta.Attempt{ID: 1 + rand.Int64N(math.MaxInt64), Notes: map[string]string{
 		engineKey: "pgweir", userKey: d.user, statementsKey: strings.Join(d.statements, ", "),
 	}}

@@ -12,12 +12,15 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/internal/awsauth"
 	"github.com/pgweir/pgweir/connectors/internal/metastore"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 )
 
 func optionSpecs() []catalog.OptionSpec {
-	return append(storage.StoreOptions(), []catalog.OptionSpec{
+	return append(opentable.StoreOptions(), []catalog.OptionSpec{
 		{Key: "catalog_type"}, {Key: "address"}, {Key: "warehouse"}, {Key: "token", Secret: true}, {Key: "client_id"},
 		{Key: "client_secret", Secret: true}, {Key: "oauth2_url"}, {Key: "scope"}, {Key: "thrift_protocol"}, {Key: "catalog_id"},
 	}...)
@@ -42,7 +45,7 @@ var kinds = map[string]struct {
 }
 
 func (c connection) invalid(key, problem string) (registry.Registry, error) {
-	return nil, storage.InvalidOption(c.name, key, problem)
+	return nil, option.Invalid(c.name, key, problem)
 }
 
 func (c connection) open() (registry.Registry, error) {
@@ -51,12 +54,12 @@ func (c connection) open() (registry.Registry, error) {
 	if !known {
 		return c.invalid("catalog_type", "it must be rest, hive or glue, or be left out for a path")
 	}
-	for _, spec := range optionSpecs()[len(storage.StoreOptions())+1:] {
+	for _, spec := range optionSpecs()[len(opentable.StoreOptions())+1:] {
 		if c.options[spec.Key] != "" && !slices.Contains(kind.options, spec.Key) {
 			return c.invalid(spec.Key, "it does not go with CATALOG_TYPE = "+name)
 		}
 	}
-	stores, err := storage.NewStores(c.name, c.options)
+	stores, err := opentable.NewStores(c.name, c.options)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +123,7 @@ func (c connection) glue(site registry.Site) (registry.Registry, error) {
 	if c.options["access_key_id"]+c.options["credentials"] == "" {
 		return c.invalid("access_key_id", "Glue needs it, or CREDENTIALS = 'environment'")
 	}
-	credentials, region, err := storage.Credentials(c.options)
+	credentials, region, err := awsauth.Credentials(c.options)
 	if err != nil {
 		return c.invalid("credentials", err.Error())
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
 	"github.com/pgweir/pgweir/connectors/internal/held"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/internal/tablefile"
-	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -102,7 +102,7 @@ func (tx *transaction) replace(ctx context.Context, work catalog.Work, s *ddl.Cr
 	d, err := declare(work, s, old)
 	if err != nil {
 		return err
-	} else if d.Location != "" && storage.Canonical(d.Location) != storage.Canonical(t.Location()) {
+	} else if d.Location != "" && lakepath.Canonical(d.Location) != lakepath.Canonical(t.Location()) {
 		return sqlerr.Unsupported("dropping an Iceberg table and creating it at another location in one transaction")
 	}
 	c := change{exclusive: true}
@@ -185,7 +185,7 @@ func nextSchemaID(state *tablemeta.State) (id int) {
 // declare reads CREATE TABLE. Its ids follow those of the table that it replaces, unless that is nil.
 func declare(work catalog.Work, s *ddl.CreateTable, old *tablemeta.State) (d declaration, err error) {
 	switch {
-	case s.Using != "" && s.Using != TypeName:
+	case s.Using != "" && s.Using != typeName:
 		return d, sqlerr.New(sqlerr.UndefinedObject, "access method %q does not exist", s.Using)
 	case len(s.Indexes) > 0:
 		return d, sqlerr.Unsupported("copying an index to an Iceberg table")

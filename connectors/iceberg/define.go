@@ -14,7 +14,7 @@ import (
 )
 
 func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
-	steps := opentable.Definer{Format: TypeName, CreateSchema: v.createSchema, CreateTable: v.createTable, Drop: v.drop, Alter: v.alter}
+	steps := opentable.Definer{Format: typeName, CreateSchema: v.createSchema, CreateTable: v.createTable, Drop: v.drop, Alter: v.alter}
 	return 0, steps.Define(ctx, work, statement)
 }
 

@@ -72,7 +72,7 @@ func (t *openTable) Describe(_ context.Context, r *catalog.Relation) error {
 func (t *openTable) Detail(ctx context.Context) (*lake.Detail, error) {
 	state, schema := t.snapshot.State, t.snapshot.Schema.Source
 	d := &lake.Detail{
-		Format: TypeName, ID: state.TableUUID().String(), Modified: new(time.UnixMilli(state.LastUpdatedMillis())),
+		Format: typeName, ID: state.TableUUID().String(), Modified: new(time.UnixMilli(state.LastUpdatedMillis())),
 		Properties: t.Properties(), ReaderVersion: state.Version(), WriterVersion: state.Version(),
 	}
 	if comment, has := d.Properties[commentProperty]; has {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/internal/sealed"
 	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
@@ -23,6 +24,7 @@ import (
 // openTable is an Iceberg table as one statement sees it. Its methods that change it may return catalog.ErrStale.
 // The Path of a data file is the one that its manifest records.
 type openTable struct {
+	sealed.Mark
 	// tx is nil for a table that can only be read.
 	tx   *transaction
 	name plan.TableName

@@ -9,6 +9,7 @@ import (
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/registry"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
 	"github.com/pgweir/pgweir/connectors/internal/held"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -34,10 +35,9 @@ type pending struct {
 
 // target is what a transaction holds of the table that it writes to.
 type target struct {
-	name    registry.Name
-	folder  storage.Path
-	writers *writers
-	locked  bool
+	name   registry.Name
+	folder storage.Path
+	writer *opentable.Writer
 	// written are the files that have been made, and that End removes.
 	written []storage.Path
 }
@@ -63,15 +63,13 @@ func (t *target) release(ctx context.Context) {
 			}
 		}
 	}
-	if t.locked {
-		<-t.writers.changing
-	}
+	t.writer.Leave()
 }
 
 // claim makes a table the one that the transaction writes to.
 func (tx *transaction) claim(name registry.Name, folder storage.Path) error {
 	if tx.target == nil {
-		tx.target = &target{name: name, folder: folder, writers: tx.writersOf(folder)}
+		tx.target = &target{name: name, folder: folder, writer: tx.writers.Join(folder)}
 	}
 	if other := tx.target.name; other != name {
 		return sqlerr.New(sqlerr.InvalidTransactionState, "cannot write to the Iceberg table %s in a transaction that has written to %s", name, other).
@@ -83,7 +81,7 @@ func (tx *transaction) claim(name registry.Name, folder storage.Path) error {
 func (tx *transaction) End(ctx context.Context, commit bool) (err error) {
 	lasting, now := context.WithoutCancel(ctx), tx.Now()
 	if commit && now.draft != nil {
-		err = tx.commit(ctx, now.draft)
+		err = tx.target.writer.Commit(ctx, func() error { return tx.commit(ctx, now.draft) })
 	}
 	tx.target.release(lasting)
 	if !commit || err != nil {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -31,12 +30,8 @@ func (t *openTable) begin(ctx context.Context, caller lake.Caller, lock bool) er
 	} else if t.tx.Now().draft != t.seen {
 		return catalog.ErrStale
 	}
-	if target := t.tx.target; lock && !target.locked {
-		if err := opentable.Acquire(ctx, target.writers.changing, caller.LockTimeout()); err != nil {
-			return err
-		}
-		target.locked = true
-		return catalog.ErrStale // the holder before may have changed the table
+	if lock {
+		return t.tx.target.writer.Lock(ctx, caller.LockTimeout())
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/internal/declared"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/avro"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/cluster"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
@@ -47,14 +48,14 @@ type plugin struct {
 func (p *plugin) Initialize(name string, options catalog.Options) (err error) {
 	var ok bool
 	if p.strict, ok = catalog.ParseSwitch(cmp.Or(options[strictOption], "false")); !ok {
-		return sqlsource.InvalidOption(name, strictOption, "it must be true or false")
+		return option.Invalid(name, strictOption, "it must be true or false")
 	}
-	seconds, err := sqlsource.IntOption(name, options, sqlsource.TTLOption, 10, 0)
+	seconds, err := option.Int(name, options, sqlsource.TTLOption, 10, 0)
 	if err != nil {
 		return err
 	}
 	p.name, p.ttl = name, time.Duration(seconds)*time.Second
-	if p.sampleSize, err = sqlsource.IntOption(name, options, sampleOption, 500, 1); err != nil {
+	if p.sampleSize, err = option.Int(name, options, sampleOption, 500, 1); err != nil {
 		return err
 	}
 	if p.cluster, err = cluster.New(name, options); err != nil {

@@ -6,14 +6,14 @@ import (
 	"io"
 	"iter"
 
+	"github.com/pgweir/pgweir/connectors/internal/spool"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/cluster"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
 )
 
 // outbox holds one statement's records until the commit, on disk if they are many.
 type outbox struct {
 	topic string
-	spool *sqlsource.Spool
+	spool *spool.Spool
 	// parts and line serve add.
 	parts [][]byte
 	line  []byte
@@ -27,7 +27,7 @@ func (o *outbox) add(r *cluster.Record) error {
 	for _, h := range r.Headers {
 		o.parts = append(o.parts, h.Key, h.Value)
 	}
-	o.line = sqlsource.AppendRow(o.line[:0], o.parts)
+	o.line = spool.AppendRow(o.line[:0], o.parts)
 	_, err := o.spool.Write(o.line)
 	return err
 }
@@ -35,7 +35,7 @@ func (o *outbox) add(r *cluster.Record) error {
 // records yields each record, which is the caller's to keep, or one error.
 func (o *outbox) records() iter.Seq2[*cluster.Record, error] {
 	return func(yield func(*cluster.Record, error) bool) {
-		for rows := (sqlsource.SpooledRows{Spool: o.spool}); ; {
+		for rows := (spool.Rows{Spool: o.spool}); ; {
 			parts, err := rows.Next()
 			if err != nil {
 				_ = errors.Is(err, io.EOF) || yield(nil, err)

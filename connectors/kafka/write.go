@@ -9,9 +9,9 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/internal/held"
 	"github.com/pgweir/pgweir/connectors/internal/jsonrow"
+	"github.com/pgweir/pgweir/connectors/internal/spool"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/avro"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/cluster"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -32,7 +32,7 @@ type writer struct {
 	partitions int32
 	encode     func(out []byte, fields []types.Datum) ([]byte, error)
 	format     *types.Format
-	spool      *sqlsource.Spool
+	spool      *spool.Spool
 	outbox     *outbox
 
 	// turn counts the records without a key, from a random run on.
@@ -50,7 +50,7 @@ func (t *table) Change(ctx context.Context, _ catalog.Work, intent catalog.Inten
 		return nil, err
 	}
 	w := &writer{table: t, partitions: int32(len(spans)), format: types.DefaultFormat(), turn: rand.N[int64](1<<20) * runLength}
-	w.spool = sqlsource.NewSpool(ctx)
+	w.spool = spool.New(ctx)
 	if len(spans) == 0 {
 		w.partitions = int32(t.Now().newTopic(t.topic).Partitions)
 	}

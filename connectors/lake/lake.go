@@ -6,12 +6,15 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/sealed"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
 // Table is a Delta or an Iceberg table, for an extension that keeps something beside it.
+// Only the gateway's own connectors implement it.
 type Table interface {
+	sealed.Interface
 	catalog.PartTable
 	// Committed is false while only the transaction that creates the table sees it.
 	Committed() bool
@@ -25,14 +28,6 @@ type Table interface {
 	Properties() map[string]string
 	// SetProperties sets some and removes others, in the statement's transaction. It may return catalog.ErrStale.
 	SetProperties(ctx context.Context, caller Caller, set map[string]string, remove []string) error
-}
-
-// Versioned is all that can be read of such a table.
-type Versioned interface {
-	Table
-	Described
-	catalog.VersionedTable
-	catalog.DescribedTable
 }
 
 // Caller is the session that runs a command.

@@ -19,7 +19,8 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
+	"github.com/pgweir/pgweir/connectors/internal/option"
+	"github.com/pgweir/pgweir/connectors/internal/pooling"
 )
 
 const (
@@ -39,7 +40,7 @@ type settings struct {
 }
 
 func configure(name string, options catalog.Options) (s settings, _ driver.Connector, err error) {
-	if s.poolSize, err = sqlsource.IntOption(name, options, sqlsource.PoolSizeOption, sqlsource.DefaultPoolSize, 1); err != nil {
+	if s.poolSize, err = option.Int(name, options, pooling.SizeOption, pooling.DefaultSize, 1); err != nil {
 		return s, nil, err
 	}
 	if s.zeroDatesAreNull, err = either(name, options, zeroDatesOption, "error", "null"); err != nil {
@@ -50,7 +51,7 @@ func configure(name string, options catalog.Options) (s settings, _ driver.Conne
 	}
 	config, err := parseURL(options["url"])
 	if err != nil {
-		return s, nil, sqlsource.InvalidOption(name, "url", err.Error())
+		return s, nil, option.Invalid(name, "url", err.Error())
 	}
 	config.User, config.Passwd = cmp.Or(options["user"], config.User, "root"), cmp.Or(options["password"], config.Passwd)
 	// PostgreSQL counts the rows that an UPDATE finds. The driver would log to the process's own output.
@@ -69,7 +70,7 @@ func configure(name string, options catalog.Options) (s settings, _ driver.Conne
 func either(name string, options catalog.Options, key, usual, other string) (bool, error) {
 	value := strings.ToLower(cmp.Or(options[key], usual))
 	if value != usual && value != other {
-		return false, sqlsource.InvalidOption(name, key, "it must be '"+usual+"' or '"+other+"'")
+		return false, option.Invalid(name, key, "it must be '"+usual+"' or '"+other+"'")
 	}
 	return value == other, nil
 }

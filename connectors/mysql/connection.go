@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/puddle/v2"
 
+	"github.com/pgweir/pgweir/connectors/internal/pooling"
 	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/dialect"
@@ -71,7 +72,7 @@ func (s *source) connect(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, sqlsource.PoolWait, sqlsource.Unreachable(s.name, errors.New("the server does not answer")))
+	ctx, cancel := context.WithTimeoutCause(ctx, pooling.Wait, sqlsource.Unreachable(s.name, errors.New("the server does not answer")))
 	defer cancel()
 	if err := c.setUp(ctx); err != nil {
 		_ = c.Close()
@@ -120,7 +121,7 @@ func (c *connection) setUp(ctx context.Context) error {
 
 // acquire replaces, unnoticed, a connection that broke while it was idle.
 func (s *source) acquire(ctx context.Context) (sqldb.Conn, error) {
-	wait, cancel := context.WithTimeout(ctx, sqlsource.PoolWait)
+	wait, cancel := context.WithTimeout(ctx, pooling.Wait)
 	defer cancel()
 	for {
 		pooled, err := s.pool.Acquire(wait)
@@ -128,12 +129,12 @@ func (s *source) acquire(ctx context.Context) (sqldb.Conn, error) {
 		case err != nil && ctx.Err() != nil:
 			return sqldb.Conn{}, context.Cause(ctx)
 		case err != nil && wait.Err() != nil:
-			return sqldb.Conn{}, sqlsource.PoolExhausted(s.name, s.poolSize)
+			return sqldb.Conn{}, pooling.Exhausted(s.name, s.poolSize)
 		case err != nil:
 			return sqldb.Conn{}, err
 		}
 		c := pooled.Value()
-		if c.pooled == nil || pooled.IdleDuration() < sqlsource.IdleLifetime && c.ResetSession(wait) == nil {
+		if c.pooled == nil || pooled.IdleDuration() < pooling.IdleLifetime && c.ResetSession(wait) == nil {
 			c.pooled = pooled
 			return c.conn(), nil
 		}

@@ -11,6 +11,8 @@ import (
 	"github.com/jackc/puddle/v2"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/option"
+	"github.com/pgweir/pgweir/connectors/internal/pooling"
 	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
@@ -23,7 +25,7 @@ func Type() catalog.Type {
 		Name: "mysql",
 		Options: []catalog.OptionSpec{
 			{Key: "url", Required: true}, {Key: "user"}, {Key: "password", Secret: true},
-			{Key: sqlsource.PoolSizeOption}, {Key: sqlsource.TTLOption}, {Key: stall.Option}, {Key: zeroDatesOption}, {Key: tinyint1Option},
+			{Key: pooling.SizeOption}, {Key: sqlsource.TTLOption}, {Key: stall.Option}, {Key: zeroDatesOption}, {Key: tinyint1Option},
 		},
 		New: func() catalog.Plugin { return &source{} },
 	}
@@ -51,7 +53,7 @@ func (s *source) Initialize(name string, options catalog.Options) (err error) {
 	if s.settings, s.connector, err = configure(name, options); err != nil {
 		return err
 	}
-	seconds, err := sqlsource.IntOption(name, options, stall.Option, stall.DefaultSeconds, 0)
+	seconds, err := option.Int(name, options, stall.Option, stall.DefaultSeconds, 0)
 	if err != nil {
 		return err
 	}

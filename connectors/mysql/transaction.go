@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/pooling"
 	"github.com/pgweir/pgweir/connectors/internal/sqldb"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -144,7 +144,7 @@ func (t *transaction) End(ctx context.Context, commit bool) error {
 		return err
 	}
 	defer t.source.Refresh()
-	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), sqlsource.PoolWait)
+	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), pooling.Wait)
 	defer cancel()
 	if dropErr := t.source.runApart(patient, t.made); err == nil {
 		err = dropErr

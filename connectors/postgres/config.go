@@ -19,7 +19,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
+	"github.com/pgweir/pgweir/connectors/internal/option"
+	"github.com/pgweir/pgweir/connectors/internal/pooling"
 )
 
 // readBuffer saves system calls: pgx alone reads 8 kB at a time.
@@ -38,20 +39,20 @@ func urlParameters() map[string]string {
 }
 
 func poolConfig(name string, options catalog.Options) (*pgxpool.Config, error) {
-	size, err := sqlsource.IntOption(name, options, sqlsource.PoolSizeOption, sqlsource.DefaultPoolSize, 1)
+	size, err := option.Int(name, options, pooling.SizeOption, pooling.DefaultSize, 1)
 	if err != nil {
 		return nil, err
 	}
 	parameters, err := parseURL(options["url"])
 	if err != nil {
-		return nil, sqlsource.InvalidOption(name, "url", err.Error())
+		return nil, option.Invalid(name, "url", err.Error())
 	}
 	parameters["user"] = cmp.Or(options["user"], parameters["user"], "postgres")
 	config, err := parseIsolated(parameters)
 	if err != nil {
-		return nil, sqlsource.InvalidOption(name, "url", err.Error())
+		return nil, option.Invalid(name, "url", err.Error())
 	}
-	config.MaxConns, config.MaxConnIdleTime = int32(size), sqlsource.IdleLifetime
+	config.MaxConns, config.MaxConnIdleTime = int32(size), pooling.IdleLifetime
 	// A stale connection is found by using it, which saves a round trip on each good one.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/pgweir/pgweir/connectors/internal/pooling"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -17,7 +18,7 @@ import (
 )
 
 const (
-	poolWait = sqlsource.PoolWait
+	poolWait = pooling.Wait
 	// answerWait is how long a source may take over a cancel or a rollback before its connection is dropped.
 	answerWait = 3 * time.Second
 )
@@ -69,7 +70,7 @@ func (s *source) acquire(ctx context.Context) (*pgxpool.Conn, error) {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case wait.Err() != nil && s.pool.Stat().AcquiredConns() > 0:
-		return nil, sqlsource.PoolExhausted(s.name, int(s.poolSize))
+		return nil, pooling.Exhausted(s.name, int(s.poolSize))
 	}
 	return nil, sqlsource.Unreachable(s.name, lastCause(err))
 }

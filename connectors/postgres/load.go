@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/spool"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
@@ -62,7 +63,7 @@ func (t *transaction) copyInto(ctx context.Context, target string, rows catalog.
 		})
 	}
 	if rows.ReadsSource {
-		spool := sqlsource.NewSpool(ctx)
+		spool := spool.New(ctx)
 		defer spool.Close()
 		if err = encode(spool, rows); err == nil {
 			err = send(spool.Reader())
@@ -90,7 +91,7 @@ func (t *transaction) copyInto(ctx context.Context, target string, rows catalog.
 
 func encode(to io.Writer, rows catalog.Load) error {
 	out := bufio.NewWriterSize(to, readBuffer)
-	encoder := sqlsource.NewEncoder(rows.Columns, nil, nil)
+	encoder := spool.NewEncoder(rows.Columns, nil, nil)
 	_, _ = out.WriteString(copyHeader) // a failure sticks
 	err := rows.Produce(func(row []types.Datum) error {
 		_, err := out.Write(encoder.AppendRow(out.AvailableBuffer(), row))

@@ -10,6 +10,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/option"
+	"github.com/pgweir/pgweir/connectors/internal/pooling"
 	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/dialect"
@@ -22,7 +24,7 @@ func Type() catalog.Type {
 		Name: "postgres",
 		Options: []catalog.OptionSpec{
 			{Key: "url", Required: true}, {Key: "user"}, {Key: "password", Secret: true},
-			{Key: sqlsource.PoolSizeOption}, {Key: sqlsource.TTLOption}, {Key: stall.Option},
+			{Key: pooling.SizeOption}, {Key: sqlsource.TTLOption}, {Key: stall.Option},
 		},
 		New: func() catalog.Plugin { return &source{} },
 	}
@@ -46,7 +48,7 @@ func (s *source) Initialize(name string, options catalog.Options) error {
 	if err != nil {
 		return err
 	}
-	seconds, err := sqlsource.IntOption(name, options, stall.Option, stall.DefaultSeconds, 0)
+	seconds, err := option.Int(name, options, stall.Option, stall.DefaultSeconds, 0)
 	if err != nil {
 		return err
 	}

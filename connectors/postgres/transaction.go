@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/spool"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/dialect"
@@ -153,18 +154,18 @@ func (t *transaction) Exec(ctx context.Context, q dialect.Query, format *types.F
 }
 
 // spool runs a statement to its end, and returns its rows and the count in its tag.
-func (t *transaction) spool(ctx context.Context, q dialect.Query, formats []int16) (*sqlsource.SpooledRows, int64, error) {
+func (t *transaction) spool(ctx context.Context, q dialect.Query, formats []int16) (*spool.Rows, int64, error) {
 	r, err := t.query(ctx, q, formats)
 	if err != nil {
 		return nil, 0, err
 	}
 	defer r.Close()
-	spooled := &sqlsource.SpooledRows{Spool: sqlsource.NewSpool(ctx)}
+	spooled := &spool.Rows{Spool: spool.New(ctx)}
 	var buf []byte
 	for err == nil {
 		var row [][]byte
 		if row, err = r.Next(); err == nil {
-			buf = sqlsource.AppendRow(buf[:0], row)
+			buf = spool.AppendRow(buf[:0], row)
 			_, err = spooled.Write(buf)
 		}
 	}
@@ -202,7 +203,7 @@ func (r reading) Query(ctx context.Context, q dialect.Query) (batch.Reader, erro
 }
 
 // read runs under a savepoint: a statement that succeeds may have cancelled a query whose rows it did not need.
-func (r reading) read(ctx context.Context, q dialect.Query, formats []int16) (spooled *sqlsource.SpooledRows, err error) {
+func (r reading) read(ctx context.Context, q dialect.Query, formats []int16) (spooled *spool.Rows, err error) {
 	t := r.tx
 	err = t.use(ctx, r.format, func() error {
 		if err := t.control(ctx, "SAVEPOINT reading"); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/dialect"
@@ -39,7 +40,7 @@ type source struct {
 func (s *source) Initialize(name string, options catalog.Options) error {
 	u, err := url.Parse(options["url"])
 	if err != nil || u.Scheme != "file" || u.Host != "" || u.RawQuery != "" || u.Fragment != "" || !filepath.IsAbs(u.Path) {
-		return sqlsource.InvalidOption(name, "url", "it must look like file:///path/app.db, with ?, # and % percent-encoded")
+		return option.Invalid(name, "url", "it must look like file:///path/app.db, with ?, # and % percent-encoded")
 	}
 	s.path, s.inspector = u.Path, inspector{name, s.readOnce}
 	s.Metadata, err = sqlsource.NewMetadata(name, options, s)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
@@ -74,7 +75,7 @@ func (t *table) Refresh() {
 
 // NewMetadata returns an empty cache, configured by TTLOption.
 func NewMetadata(catalogName string, options catalog.Options, source Source) (*Metadata, error) {
-	seconds, err := IntOption(catalogName, options, TTLOption, defaultTTLSeconds, 0)
+	seconds, err := option.Int(catalogName, options, TTLOption, defaultTTLSeconds, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -12,8 +12,9 @@ import (
 	"github.com/trinodb/trino-go-client/trino"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/option"
+	"github.com/pgweir/pgweir/connectors/internal/pooling"
 	"github.com/pgweir/pgweir/connectors/internal/stall"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
 )
 
 const (
@@ -37,7 +38,7 @@ type settings struct {
 // configure's errors repeat no part of the URL, since a mistyped password could stand anywhere in it.
 func configure(name string, options catalog.Options) (s settings, _ error) {
 	invalid := func(key, cause string) (settings, error) {
-		return settings{}, sqlsource.InvalidOption(name, key, cause)
+		return settings{}, option.Invalid(name, key, cause)
 	}
 	const shape = "it must look like https://user@host:8443/catalog, with special characters percent-encoded"
 	u, err := url.Parse(options["url"])
@@ -59,7 +60,7 @@ func configure(name string, options catalog.Options) (s settings, _ error) {
 	case strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):
 		return invalid("token", "it must be printable ASCII without spaces")
 	}
-	seconds, err := sqlsource.IntOption(name, options, stall.Option, defaultStallSeconds, 0)
+	seconds, err := option.Int(name, options, stall.Option, defaultStallSeconds, 0)
 	if err != nil {
 		return settings{}, err
 	}
@@ -107,7 +108,7 @@ func newTransport(u *url.URL, patience time.Duration) (*http.Transport, error) {
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DialContext = stall.Impatient((&net.Dialer{Timeout: connectTimeout}).DialContext, patience)
-	transport.MaxIdleConnsPerHost = sqlsource.DefaultPoolSize
+	transport.MaxIdleConnsPerHost = pooling.DefaultSize
 	// HTTP/2 always has a read waiting, and so would take a client that pauses for a stall.
 	transport.Protocols = new(http.Protocols)
 	transport.Protocols.SetHTTP1(true)

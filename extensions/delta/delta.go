@@ -3,28 +3,27 @@
 package delta
 
 import (
-	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-const retentionCheck = "delta.retention_check"
-
-type extension struct{}
+const (
+	// formatName is that of the extension and the catalog type, and what stands after USING and before a path.
+	formatName     = "delta"
+	retentionCheck = "delta.retention_check"
+)
 
 // Extension returns the extension "delta".
-func Extension() extensions.Extension { return extension{} }
+func Extension() extensions.Extension { return extensions.New(formatName, install) }
 
-func (extension) Name() string { return delta.TypeName }
-
-func (extension) Install(h *extensions.Hooks) error {
-	tables := &defaultCatalog{lake: delta.New(), folder: h.Folder()}
-	h.CatalogType(tables.lake.Type())
-	h.TableProvider(catalog.TableProvider{Name: delta.TypeName, Open: tables.open})
-	h.CatalogExtension(tables.begin)
-	h.OnBackup(tables.lake.PauseCommits)
+func install(h *extensions.Hooks) error {
+	tables := delta.New(h.Folder())
+	h.CatalogType(tables.Type())
+	h.TableProvider(tables.Provider())
+	h.CatalogExtension(tables.Extension())
+	h.OnBackup(tables.PauseCommits)
 	h.Parser(newParser, "vacuum", "describe detail", "describe history", "desc detail", "desc history",
 		"generate", "convert to delta", "restore", "optimize")
 	h.ResolutionRule("delta path", resolvePath)

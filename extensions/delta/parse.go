@@ -39,7 +39,7 @@ func newParser(next parser.Parser) parser.Parser {
 				break
 			}
 		}
-		return next(parser.QuotePaths(s, delta.TypeName))
+		return next(parser.QuotePaths(s, formatName))
 	}
 }
 
@@ -63,7 +63,7 @@ func relativePath(path string) *sqlerr.Error {
 // parseVacuum takes only what PostgreSQL's VACUUM is not. claimVacuum sees to the rest.
 func parseVacuum(c *parser.Cursor) *statement {
 	var o delta.VacuumOptions
-	table := parseTarget(c, delta.TypeName)
+	table := parseTarget(c, formatName)
 	isOption := len(table.name) == 1 && slices.Contains([]string{"full", "freeze", "verbose", "analyze", "analyse"}, table.name[0])
 	if isOption || table.path == "" && !c.Peek("lite") && !c.Peek("full") && !c.Peek("retain") && !c.Peek("dry") {
 		return nil
@@ -88,7 +88,7 @@ func parseDescribe(c *parser.Cursor) *statement {
 	if !isDetail && !c.Accept("history") || c.Done() || c.Peek(".") { // it is the name of a table or a schema
 		return nil
 	}
-	table, limit := parseTarget(c, delta.TypeName), int64(-1)
+	table, limit := parseTarget(c, formatName), int64(-1)
 	if isDetail {
 		return describeDetail(table)
 	}
@@ -103,14 +103,14 @@ func parseDescribe(c *parser.Cursor) *statement {
 
 func parseGenerate(c *parser.Cursor) *statement {
 	c.Expect("symlink_format_manifest", "for", "table")
-	return generate(parseTarget(c, delta.TypeName))
+	return generate(parseTarget(c, formatName))
 }
 
 func parseConvert(c *parser.Cursor) *statement {
 	var o delta.ConvertOptions
 	format := "parquet"
-	if c.Peek(delta.TypeName, ".") {
-		format = delta.TypeName
+	if c.Peek(formatName, ".") {
+		format = formatName
 	}
 	folder := parseTarget(c, format)
 	if folder.path == "" {
@@ -162,7 +162,7 @@ func parseType(c *parser.Cursor) string {
 
 func parseRestore(c *parser.Cursor) *statement {
 	c.Accept("table")
-	table := parseTarget(c, delta.TypeName)
+	table := parseTarget(c, formatName)
 	c.Accept("to")
 	when := c.AsOf()
 	if when == nil {
@@ -173,7 +173,7 @@ func parseRestore(c *parser.Cursor) *statement {
 
 func parseOptimize(c *parser.Cursor) *statement {
 	var o delta.OptimizeOptions
-	table := parseTarget(c, delta.TypeName)
+	table := parseTarget(c, formatName)
 	if c.Accept("where") {
 		if o.Where = c.Until("zorder", "by"); o.Where == "" {
 			c.Unexpected()

@@ -15,7 +15,7 @@ import (
 
 // isPathName reports whether a namespace and a table are delta."/path".
 func isPathName(namespace, table string) bool {
-	return namespace == delta.TypeName && parser.IsPath(table)
+	return namespace == formatName && parser.IsPath(table)
 }
 
 // resolvePath answers for delta."/path". A view stores that name with a catalog before it.
@@ -81,7 +81,7 @@ func check(ctx context.Context, s extensions.Session, n plan.Node) error {
 	if modify == nil {
 		return nil
 	}
-	table, ok := modify.Target.Table.(*delta.Table)
+	table, ok := modify.Target.Table.(delta.Table)
 	if !ok {
 		return nil
 	} else if modify.Conflict != nil {
@@ -96,10 +96,10 @@ func check(ctx context.Context, s extensions.Session, n plan.Node) error {
 
 func checkCreate(ctx context.Context, s extensions.Session, command *ddl.Command) error {
 	create, ok := command.Statement.(*ddl.CreateTable)
-	if !ok || create.Using != delta.TypeName || create.Name.Catalog != catalog.BuiltinName {
+	if !ok || create.Using != formatName || create.Name.Catalog != catalog.BuiltinName {
 		return nil
 	}
-	location, given := create.Options[delta.LocationOption]
+	location, given := create.Options["location"]
 	switch {
 	case catalog.IsTemporary(create.Name):
 		return sqlerr.Unsupported("a temporary Delta table")

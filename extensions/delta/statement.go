@@ -31,7 +31,7 @@ type call struct {
 	session extensions.Session
 	runner  plan.Runner
 	// Table is nil for a statement that describes, whose table may be of another format.
-	*delta.Table
+	delta.Table
 	described lake.Described
 }
 
@@ -109,12 +109,10 @@ func convert(folder target, o delta.ConvertOptions, casts []string) *statement {
 	}}
 }
 
-const restoreTag = "RESTORE"
-
 func restore(table target, written *plan.AsOf) *statement {
 	columns := columnsOf(types.Int8, "table_size_after_restore", "num_of_files_after_restore", "num_removed_files", "num_restored_files",
 		"removed_files_size", "restored_files_size")
-	return &statement{tag: restoreTag, table: table, writes: true, columns: columns, run: func(c call) (rows, error) {
+	return &statement{tag: "RESTORE", table: table, writes: true, columns: columns, run: func(c call) (rows, error) {
 		when, err := written.Resolve(c.session.Format())
 		if err != nil {
 			return nil, err

@@ -18,16 +18,16 @@ type target struct {
 }
 
 // open returns a table that exists.
-func (t target) open(ctx context.Context, s extensions.Session) (*delta.Table, error) {
+func (t target) open(ctx context.Context, s extensions.Session) (delta.Table, error) {
 	if t.path != "" {
 		table, err := openFolder(ctx, s, t.path)
 		if err == nil && !table.Exists() {
-			return nil, noTableAt(table)
+			return nil, sqlerr.New(sqlerr.UndefinedTable, "there is no Delta table at %s", table.Location())
 		}
 		return table, err
 	}
 	found, err := s.Table(ctx, t.name)
-	table, ok := found.(*delta.Table)
+	table, ok := found.(delta.Table)
 	if err == nil && !ok {
 		err = sqlerr.New(sqlerr.WrongObjectType, "%q is not a Delta table", strings.Join(t.name, "."))
 	}
@@ -47,10 +47,6 @@ func (t target) describe(ctx context.Context, s extensions.Session) (lake.Descri
 	return table, err
 }
 
-func noTableAt(folder *delta.Table) error {
-	return sqlerr.New(sqlerr.UndefinedTable, "there is no Delta table at %s", folder.Location())
-}
-
 func allowPaths(s extensions.Session) error {
 	if superuser, _ := s.Setting("is_superuser"); superuser != "on" {
 		return sqlerr.New(sqlerr.InsufficientPrivilege, "must be superuser to name a table by its path")
@@ -64,13 +60,13 @@ func isLocal(path string) bool {
 
 // openFolder reaches the local disk through the default catalog, and S3 through the Delta catalog whose root holds
 // the folder, since that has the credentials.
-func openFolder(ctx context.Context, s extensions.Session, path string) (*delta.Table, error) {
+func openFolder(ctx context.Context, s extensions.Session, path string) (delta.Table, error) {
 	if err := allowPaths(s); err != nil {
 		return nil, err
 	}
 	name := ""
 	for _, d := range s.Catalogs().List() {
-		if name == "" && d.Type == delta.TypeName && strings.HasPrefix(path+"/", strings.TrimSuffix(d.Options["url"], "/")+"/") {
+		if name == "" && d.Type == formatName && strings.HasPrefix(path+"/", strings.TrimSuffix(d.Options["url"], "/")+"/") {
 			name = d.Name
 		}
 	}
@@ -83,9 +79,5 @@ func openFolder(ctx context.Context, s extensions.Session, path string) (*delta.
 	if err != nil {
 		return nil, err
 	}
-	table, err := c.Table(ctx, delta.PathNamespace, path)
-	if err != nil {
-		return nil, err
-	}
-	return table.(*delta.Table), nil
+	return delta.AtPath(ctx, c, path)
 }

@@ -1,4 +1,5 @@
 // Package spill has the temporary files in which a session keeps what does not fit in memory.
+// A plugin that has to set rows aside takes a File from its statement's context, and so obeys temp_file_limit.
 package spill
 
 import (

@@ -18,7 +18,7 @@ import (
 // filesHolding reads every file of t with the connector alone, and counts those with one of some ids, deleted or not.
 func (l *lake) filesHolding(ids []int64) (count int) {
 	ctx := l.t.Context()
-	plugin := map[string]catalog.Type{"iceberg": iceberg.Type(), "delta": delta.New().Type()}[l.format].New()
+	plugin := map[string]catalog.Type{"iceberg": iceberg.Type(), "delta": delta.New("").Type()}[l.format].New()
 	harness.Must(l.t, plugin.Initialize("c", catalog.Options{"url": "file://" + l.root}))
 	defer plugin.Close()
 	found, err := plugin.Table(ctx, "s", "t")

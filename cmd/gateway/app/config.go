@@ -112,7 +112,7 @@ func (c *config) readCatalogs(value any) error {
 
 // readLoneCatalog reads [catalog], which is named after its type.
 func (c *config) readLoneCatalog(value any) error {
-	d, err := c.readCatalog(hive.TypeName, value, "catalog")
+	d, err := c.readCatalog(hive.Type().Name, value, "catalog")
 	d.Name = d.Type
 	c.catalogs = append(c.catalogs, d)
 	return err
@@ -124,9 +124,9 @@ func typeOf(options catalog.Options) string {
 	case options["type"] != "":
 		return strings.ToLower(options["type"])
 	case options["meta_store_address"]+options["metastore_address"] != "":
-		return hive.TypeName
+		return hive.Type().Name
 	case strings.HasPrefix(options["url"], "s3://") || options["catalog_type"] != "":
-		return iceberg.TypeName
+		return iceberg.Type().Name
 	}
 	return ""
 }

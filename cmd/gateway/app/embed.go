@@ -9,7 +9,7 @@ import (
 )
 
 // Local is a gateway inside the calling process, on a free loopback port and without passwords.
-// Package gatewaytest is built on it.
+// It is for package gatewaytest, which a test should use in its place.
 type Local struct {
 	DataDir, ConfigFile string
 	Extensions          []extensions.Extension

@@ -2,29 +2,10 @@
 package opentable
 
 import (
-	"context"
-	"time"
-
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
-
-// Acquire takes a lock, which is a channel with room for one. A timeout of 0 is no limit.
-func Acquire(ctx context.Context, lock chan struct{}, timeout time.Duration) error {
-	var expired <-chan time.Time
-	if timeout > 0 {
-		expired = time.After(timeout)
-	}
-	select {
-	case lock <- struct{}{}:
-		return nil
-	case <-expired:
-		return sqlerr.New(sqlerr.LockNotAvailable, "canceling statement due to lock timeout")
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
 
 // UnknownOutcome says of a commit whose connection broke that it may have succeeded.
 func UnknownOutcome(err error) error {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 )
 
@@ -25,7 +26,7 @@ func (t *Tree) Forget() { t.sighted.Clear() }
 
 // IsFolderName reports whether a schema or a table can have this name.
 func IsFolderName(name string) bool {
-	return storage.IsName(name) && name[0] != '.' && name != "_delta_log"
+	return lakepath.IsName(name) && name[0] != '.' && name != "_delta_log"
 }
 
 // Survey sorts the visible folders in a folder into tables and others. A table that was seen within trusted is not

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
+	"github.com/pgweir/pgweir/connectors/internal/spool"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -64,12 +64,12 @@ func (t *Transaction) Stage(ctx context.Context, name string, rows catalog.Load)
 // insert sends rows as literals, many to a statement.
 func (t *Transaction) insert(ctx context.Context, target string, columns []plan.TableColumn, rows catalog.Load) (count int64, err error) {
 	// Rows that are read from the source must not meet those that are written.
-	held := sqlsource.SpooledRows{Spool: sqlsource.NewSpool(ctx)}
+	held := spool.Rows{Spool: spool.New(ctx)}
 	defer held.Close()
 	var sql []byte
 	send := func() (err error) {
 		if len(sql) > 0 && rows.ReadsSource {
-			_, err = held.Write(sqlsource.AppendRow(nil, [][]byte{sql}))
+			_, err = held.Write(spool.AppendRow(nil, [][]byte{sql}))
 		} else if len(sql) > 0 {
 			_, err = t.Run(ctx, string(sql))
 		}

@@ -5,7 +5,7 @@ import (
 	"database/sql/driver"
 	"io"
 
-	"github.com/pgweir/pgweir/connectors/sqlsource"
+	"github.com/pgweir/pgweir/connectors/internal/spool"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/types"
@@ -114,7 +114,7 @@ func (c Conn) spool(ctx context.Context, q dialect.Query, format *types.Format, 
 		return spooled{}, 0, err
 	}
 	defer r.Close()
-	kept, encoder := spooled{&sqlsource.SpooledRows{Spool: sqlsource.NewSpool(ctx)}}, sqlsource.NewEncoder(q.Columns, format, binary)
+	kept, encoder := spooled{&spool.Rows{Spool: spool.New(ctx)}}, spool.NewEncoder(q.Columns, format, binary)
 	var buf []byte
 	for ; err == nil; count++ {
 		if err = r.next(); err == io.EOF { //nolint:errorlint // wrapped, it is a failure
@@ -128,7 +128,7 @@ func (c Conn) spool(ctx context.Context, q dialect.Query, format *types.Format, 
 	return spooled{}, 0, err
 }
 
-type spooled struct{ *sqlsource.SpooledRows }
+type spooled struct{ *spool.Rows }
 
 // AppendNext needs rows in binary.
 func (s spooled) AppendNext(b *batch.Builder) error {

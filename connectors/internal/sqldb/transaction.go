@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/spool"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/ddl"
@@ -157,7 +158,7 @@ func (t *Transaction) dropStaged() error {
 }
 
 func (t *Transaction) Exec(ctx context.Context, q dialect.Query, format *types.Format, binary []bool) (_ catalog.WireRows, changed int64, err error) {
-	returned := spooled{&sqlsource.SpooledRows{Spool: sqlsource.NewSpool(ctx)}}
+	returned := spooled{&spool.Rows{Spool: spool.New(ctx)}}
 	t.Changed = true
 	if err := t.Use(ctx, func(c Conn) error {
 		if len(q.Columns) == 0 {

@@ -39,7 +39,7 @@ type openFile[P any] struct {
 	*Writer
 	path      storage.Path
 	partition P
-	upload    storage.Upload
+	upload    *storage.Upload
 }
 
 // Append adds a row to the partition with this key. It calls partition only to start a file.

@@ -113,7 +113,7 @@ func (d disk) put(ctx context.Context, name string, data []byte, replace bool) e
 	return syncFolder(filepath.Dir(name))
 }
 
-func (d disk) create(ctx context.Context, name string) (Upload, error) { return d.start(ctx, name) }
+func (d disk) create(ctx context.Context, name string) (upload, error) { return d.start(ctx, name) }
 
 func (d disk) start(ctx context.Context, name string) (diskUpload, error) {
 	const attempts = 4 // another writer may tidy the empty folder away

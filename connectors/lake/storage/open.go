@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/connectors/internal/stall"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Options returns the catalog options that Open reads.
@@ -26,8 +27,8 @@ func Disk() Path { return Path{&store{backend: disk{}, origin: "file://", root: 
 
 // Open returns the root that a catalog's options name. It contacts nothing.
 func Open(catalogName string, options catalog.Options) (Path, error) {
-	invalid := func(key, problem string) (Path, error) { return Path{}, InvalidOption(catalogName, key, problem) }
-	origin, root := split(options["url"])
+	invalid := func(key, problem string) (Path, error) { return Path{}, option.Invalid(catalogName, key, problem) }
+	origin, root := lakepath.Split(options["url"])
 	if decoded, err := url.PathUnescape(root); err == nil {
 		root = decoded
 	}
@@ -63,10 +64,4 @@ func Open(catalogName string, options catalog.Options) (Path, error) {
 		return invalid("credentials", err.Error())
 	}
 	return Path{&store{backend, origin, root, catalogName}, root}, nil
-}
-
-// InvalidOption returns the error for an option of a catalog.
-func InvalidOption(catalogName, key, problem string) error {
-	return &catalog.OptionError{Key: key, Err: sqlerr.New(sqlerr.InvalidParameterValue,
-		`invalid option %s of catalog "%s": %s`, strings.ToUpper(key), catalogName, problem)}
 }

@@ -1,4 +1,5 @@
-// Package storage reads and writes the files of a lake, on local disk or in S3.
+// Package storage reads and writes the files of a lake, on local disk or in S3. It is for a plugin whose tables are files,
+// and for an extension that keeps files of its own beside a lake.Table.
 package storage
 
 import (
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -36,7 +38,7 @@ type backend interface {
 	holds(ctx context.Context, name, prefix string) (bool, error)
 	walk(ctx context.Context, name string) ([]Entry, error)
 	put(ctx context.Context, name string, data []byte, replace bool) error
-	create(ctx context.Context, name string) (Upload, error)
+	create(ctx context.Context, name string) (upload, error)
 	makeFolder(ctx context.Context, name string) error
 	remove(ctx context.Context, name string) error
 	removeFolder(ctx context.Context, name string) error
@@ -62,15 +64,6 @@ type File interface {
 	io.Closer
 }
 
-// Upload is a file that is being written. A crash may leave a part of it.
-type Upload interface {
-	io.Writer
-	// Finish makes the file durable. After a failure, Abort is still due.
-	Finish() error
-	// Abort removes the file.
-	Abort()
-}
-
 // String returns the URL, which is not percent-encoded.
 func (p Path) String() string { return p.store.origin + p.name }
 
@@ -91,18 +84,10 @@ func (p Path) Parent() Path {
 // Join returns a path below p. It cannot lead upwards, whatever the name.
 func (p Path) Join(name string) Path { return Path{p.store, path.Join(p.name, path.Clean("/"+name))} }
 
-// IsName reports whether text can be the name of one file or folder.
-func IsName(text string) bool {
-	return text != "" && text != "." && text != ".." && !strings.ContainsAny(text, "/\x00")
-}
-
-// IsHidden reports whether engines skip a file or folder of this name.
-func IsHidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
-
 // Resolve follows a relative path, an absolute one or a URL, none of them percent-encoded.
 // One that leaves the root is an error 42501.
 func (p Path) Resolve(reference string) (Path, error) {
-	origin, name := split(reference)
+	origin, name := lakepath.Split(reference)
 	if origin == "" && !path.IsAbs(name) {
 		name = p.name + "/" + name
 	}
@@ -117,24 +102,6 @@ func (p Path) Resolve(reference string) (Path, error) {
 func (p Path) Below(folder Path) (string, bool) {
 	rest, ok := strings.CutPrefix(p.name+"/", strings.TrimSuffix(folder.name, "/")+"/")
 	return strings.TrimSuffix(rest, "/"), ok && p.store.origin == folder.store.origin
-}
-
-// split parts a URL into its origin and its path. Anything else has no origin.
-func split(reference string) (origin, name string) {
-	scheme, rest, _ := strings.Cut(reference, ":/")
-	if scheme == reference || strings.ContainsAny(scheme, "/=") {
-		return "", reference
-	}
-	host := ""
-	if authority, ok := strings.CutPrefix(rest, "/"); ok {
-		host, rest, _ = strings.Cut(authority, "/")
-	}
-	if scheme = strings.ToLower(scheme); scheme == "s3a" || scheme == "s3n" {
-		scheme = "s3"
-	} else if scheme == "file" && host == "localhost" {
-		host = ""
-	}
-	return scheme + "://" + host, "/" + rest
 }
 
 // Read returns a whole file.
@@ -177,28 +144,6 @@ func (p Path) PutIfAbsent(ctx context.Context, data []byte) error {
 func (p Path) Put(ctx context.Context, data []byte) error {
 	return p.failure(ctx, "write", p.store.put(ctx, p.name, data, true))
 }
-
-// Create starts a large file under a name that nobody else uses.
-func (p Path) Create(ctx context.Context) (Upload, error) {
-	upload, err := p.store.create(ctx, p.name)
-	if err != nil {
-		return nil, p.failure(ctx, "create", err)
-	}
-	return namedUpload{upload, ctx, p}, nil
-}
-
-type namedUpload struct {
-	Upload
-	ctx  context.Context
-	path Path
-}
-
-func (u namedUpload) Write(data []byte) (int, error) {
-	n, err := u.Upload.Write(data)
-	return n, u.path.failure(u.ctx, "write", err)
-}
-
-func (u namedUpload) Finish() error { return u.path.failure(u.ctx, "write", u.Upload.Finish()) }
 
 // MakeFolder makes a folder that is listed while it is empty.
 func (p Path) MakeFolder(ctx context.Context) error {

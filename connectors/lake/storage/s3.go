@@ -2,7 +2,6 @@ package storage
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,13 +16,12 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/awsauth"
 	"github.com/pgweir/pgweir/connectors/internal/stall"
 )
 
@@ -45,26 +43,13 @@ func newS3(name string, options catalog.Options, cacheBytes int64, patience time
 			WithTransportOptions(func(t *http.Transport) { t.DialContext = stall.Impatient(t.DialContext, patience) }),
 	}
 	var err error
-	if o.Credentials, o.Region, err = Credentials(options); err != nil {
+	if o.Credentials, o.Region, err = awsauth.Credentials(options); err != nil {
 		return nil, err
 	}
 	if endpoint := options["endpoint_url"]; endpoint != "" {
 		o.BaseEndpoint, o.UsePathStyle = &endpoint, true
 	}
 	return &bucket{client: s3.New(o), name: &name, cache: &cache{limit: cacheBytes}}, nil
-}
-
-// Credentials returns the AWS identity and region of a catalog's options. Only CREDENTIALS makes it use the machine's.
-func Credentials(options catalog.Options) (_ aws.CredentialsProvider, region string, _ error) {
-	const defaultRegion = "us-east-1"
-	region = cmp.Or(options["region"], defaultRegion)
-	if key := options["access_key_id"]; key != "" {
-		return credentials.NewStaticCredentialsProvider(key, options["secret_access_key"], options["session_token"]), region, nil
-	} else if options["credentials"] == "" {
-		return aws.AnonymousCredentials{}, region, nil
-	}
-	machine, err := config.LoadDefaultConfig(context.Background())
-	return machine.Credentials, cmp.Or(options["region"], machine.Region, defaultRegion), err
 }
 
 func (b *bucket) close() { b.cache.empty() }
@@ -167,7 +152,7 @@ func (b *bucket) put(ctx context.Context, name string, data []byte, replace bool
 	return translate(err)
 }
 
-func (b *bucket) create(ctx context.Context, name string) (Upload, error) {
+func (b *bucket) create(ctx context.Context, name string) (upload, error) {
 	spool, err := namelessFile()
 	return s3Upload{spool, ctx, b, name}, err
 }

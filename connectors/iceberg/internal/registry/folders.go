@@ -13,6 +13,7 @@ import (
 	icetable "github.com/apache/iceberg-go/table"
 
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -172,7 +173,7 @@ func (f *Folders) DropNamespace(ctx context.Context, namespace string) error {
 
 func (f *Folders) Stage(ctx context.Context, name Name, d Definition) (*tablemeta.State, error) {
 	folder := f.root.Join(name.Namespace).Join(name.Table)
-	if d.Location != "" && storage.Canonical(d.Location) != storage.Canonical(folder.String()) {
+	if d.Location != "" && lakepath.Canonical(d.Location) != lakepath.Canonical(folder.String()) {
 		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "the location of this table must be %s", folder).
 			WithDetail("This catalog finds its tables by their folders.")
 	}

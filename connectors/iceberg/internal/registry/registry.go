@@ -18,7 +18,7 @@ import (
 
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
 	"github.com/pgweir/pgweir/connectors/internal/metastore"
-	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -71,7 +71,7 @@ func (d Definition) metadata(location string) (icetable.Metadata, error) {
 // Site is what a registry that runs on a server needs to reach its tables' files.
 type Site struct {
 	Catalog string
-	Stores  *storage.Stores
+	Stores  *opentable.Stores
 	Cache   *tablemeta.Cache
 	// Warehouse is the folder for new namespaces, if the catalog names one.
 	Warehouse string

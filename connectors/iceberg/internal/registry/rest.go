@@ -22,7 +22,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -50,7 +50,7 @@ func (r *REST) Close() {
 }
 
 func (*REST) CheckName(name string) error {
-	if !storage.IsName(name) || strings.ContainsRune(name, '\x1f') {
+	if !lakepath.IsName(name) || strings.ContainsRune(name, '\x1f') {
 		return sqlerr.New(sqlerr.InvalidName, "%q cannot be a name in a REST catalog", name)
 	}
 	return nil

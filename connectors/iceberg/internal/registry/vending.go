@@ -11,7 +11,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/pgweir/pgweir/connectors/lake/storage"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 )
 
 // vendedOptions are the options for which a REST server may give values.
@@ -23,7 +23,7 @@ var vendedOptions = map[string]string{
 // vending has the stores for the credentials that a server has handed out last.
 type vending struct {
 	mu     sync.Mutex
-	stores *lru.Cache[string, *storage.Stores]
+	stores *lru.Cache[string, *opentable.Stores]
 }
 
 func (v *vending) close() {
@@ -37,7 +37,7 @@ func (v *vending) close() {
 func (r *REST) hasKeys() bool { return r.Options["access_key_id"]+r.Options["credentials"] != "" }
 
 // storesFor reaches a table's files. The catalog's own keys go to its own endpoint alone; without any, the server's count.
-func (r *REST) storesFor(ctx context.Context, answer loaded) (*storage.Stores, error) {
+func (r *REST) storesFor(ctx context.Context, answer loaded) (*opentable.Stores, error) {
 	config, err := r.settings(ctx)
 	if err != nil || r.hasKeys() {
 		return r.Stores, err
@@ -58,11 +58,11 @@ func (r *REST) storesFor(ctx context.Context, answer loaded) (*storage.Stores, e
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.stores == nil {
-		v.stores, _ = lru.NewWithEvict(8, func(_ string, s *storage.Stores) { s.Close() }) // the size is valid
+		v.stores, _ = lru.NewWithEvict(8, func(_ string, s *opentable.Stores) { s.Close() }) // the size is valid
 	}
 	stores, known := v.stores.Get(fmt.Sprint(options))
 	if !known {
-		if stores, err = storage.NewStores(r.Catalog, options); err != nil {
+		if stores, err = opentable.NewStores(r.Catalog, options); err != nil {
 			return nil, err
 		}
 		v.stores.Add(fmt.Sprint(options), stores)

@@ -17,6 +17,7 @@ import (
 	icetable "github.com/apache/iceberg-go/table"
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
@@ -170,17 +171,17 @@ func (c *Cache) Found(m icetable.Metadata, folder storage.Path) *State {
 	s := &State{Metadata: m, Folder: folder, files: folder, cache: c}
 	_ = json.Unmarshal([]byte(m.Properties()[FormerLocations]), &s.aliases) // there may be none
 	if s.moved() {
-		s.aliases = append(s.aliases, storage.Canonical(m.Location()))
+		s.aliases = append(s.aliases, lakepath.Canonical(m.Location()))
 	}
 	// The longest goes first, in case one lies within another.
-	s.aliases = append(s.aliases, storage.Canonical(folder.String()))
+	s.aliases = append(s.aliases, lakepath.Canonical(folder.String()))
 	slices.SortFunc(s.aliases, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	s.aliases = slices.Compact(s.aliases)
 	return s
 }
 
 func (s *State) moved() bool {
-	return storage.Canonical(s.Location()) != storage.Canonical(s.Folder.String())
+	return lakepath.Canonical(s.Location()) != lakepath.Canonical(s.Folder.String())
 }
 
 // relocation returns the updates that make a moved table say where it lies.
@@ -196,7 +197,7 @@ func (s *State) relocation() []icetable.Update {
 
 // Locate finds a file that the metadata names.
 func (s *State) Locate(recorded string) (storage.Path, error) {
-	canonical := storage.Canonical(recorded)
+	canonical := lakepath.Canonical(recorded)
 	for _, alias := range s.aliases {
 		if rest, ok := strings.CutPrefix(canonical, alias+"/"); ok {
 			return s.Folder.Join(rest), nil

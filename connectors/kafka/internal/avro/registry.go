@@ -20,8 +20,8 @@ import (
 	lib "github.com/twmb/avro"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/connectors/kafka/internal/cluster"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -49,7 +49,7 @@ func NewRegistry(name string, options catalog.Options) (*Registry, error) {
 	}
 	base, err := url.Parse(options[urlOption])
 	if err != nil || base.Host == "" || base.RawQuery != "" || base.Scheme != "http" && base.Scheme != "https" {
-		return nil, sqlsource.InvalidOption(name, urlOption, "it must be http://host:port or https://host:port")
+		return nil, option.Invalid(name, urlOption, "it must be http://host:port or https://host:port")
 	}
 	authorities, err := cluster.ReadAuthorities(name, options, "schema_registry_ca_file")
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/xdg-go/scram"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/sqlsource"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 )
 
 // Options returns the catalog options that New reads.
@@ -34,7 +34,7 @@ func New(name string, options catalog.Options) (*Cluster, error) {
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
 		parsed, err := url.Parse("kafka://" + rest[:at] + "@host")
 		if err != nil || parsed.User == nil {
-			return nil, sqlsource.InvalidOption(name, "url", "its user and password must be percent-encoded")
+			return nil, option.Invalid(name, "url", "its user and password must be percent-encoded")
 		}
 		c.user, rest = parsed.User.Username(), rest[at+1:]
 		c.password, _ = parsed.User.Password()
@@ -45,18 +45,18 @@ func New(name string, options catalog.Options) (*Cluster, error) {
 		}
 		host, port, err := net.SplitHostPort(address)
 		if _, bad := strconv.ParseUint(port, 10, 16); err != nil || bad != nil || host == "" || strings.ContainsAny(host, "/?") {
-			return nil, sqlsource.InvalidOption(name, "url", "it must be kafka://host:port[,host:port]")
+			return nil, option.Invalid(name, "url", "it must be kafka://host:port[,host:port]")
 		}
 		c.brokers = append(c.brokers, address)
 	}
 	c.user, c.password = cmp.Or(options["user"], c.user), cmp.Or(options["password"], c.password)
 	c.mechanism = strings.ToUpper(cmp.Or(options["sasl_mechanism"], sarama.SASLTypePlaintext))
 	if c.mechanism != sarama.SASLTypePlaintext && scramHash(c.mechanism) == nil {
-		return nil, sqlsource.InvalidOption(name, "sasl_mechanism", "it must be PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512")
+		return nil, option.Invalid(name, "sasl_mechanism", "it must be PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512")
 	} else if (c.user == "") != (c.password == "") || c.user == "" && options["sasl_mechanism"] != "" {
-		return nil, sqlsource.InvalidOption(name, "user", "SASL needs both USER and PASSWORD")
+		return nil, option.Invalid(name, "user", "SASL needs both USER and PASSWORD")
 	}
-	seconds, err := sqlsource.IntOption(name, options, "timeout", 30, 1)
+	seconds, err := option.Int(name, options, "timeout", 30, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func readTLS(name string, options catalog.Options, secure bool) (*tls.Config, er
 	authority, certificate, key := options["tls_ca_file"], options["tls_cert_file"], options["tls_key_file"]
 	secure = secure || authority+certificate+key != ""
 	if on, ok := catalog.ParseSwitch(cmp.Or(options["tls"], strconv.FormatBool(secure))); !ok || secure && !on {
-		return nil, sqlsource.InvalidOption(name, "tls", "it must be true or false, and true where other options ask for TLS")
+		return nil, option.Invalid(name, "tls", "it must be true or false, and true where other options ask for TLS")
 	} else if !on {
 		return nil, nil
 	}
@@ -81,7 +81,7 @@ func readTLS(name string, options catalog.Options, secure bool) (*tls.Config, er
 	if certificate+key != "" {
 		pair, err := tls.LoadX509KeyPair(certificate, cmp.Or(key, certificate))
 		if err != nil {
-			return nil, sqlsource.InvalidOption(name, "tls_cert_file", err.Error())
+			return nil, option.Invalid(name, "tls_cert_file", err.Error())
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}
@@ -95,9 +95,9 @@ func ReadAuthorities(name string, options catalog.Options, key string) (*x509.Ce
 	}
 	pool := x509.NewCertPool()
 	if pem, err := os.ReadFile(options[key]); err != nil {
-		return nil, sqlsource.InvalidOption(name, key, err.Error())
+		return nil, option.Invalid(name, key, err.Error())
 	} else if !pool.AppendCertsFromPEM(pem) {
-		return nil, sqlsource.InvalidOption(name, key, "the file holds no certificate in PEM form")
+		return nil, option.Invalid(name, key, "the file holds no certificate in PEM form")
 	}
 	return pool, nil
 }

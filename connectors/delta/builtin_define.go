@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/delta"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 )
 
 // Define gives Delta what concerns its tables' rows and columns, and the delegate the rest.
-func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
-	undo := v.transaction.Mark()
+func (v *builtinView) Define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+	undo := v.tx.Mark()
 	rows, err := v.define(ctx, work, statement)
 	if err != nil {
 		undo() // if the delegate is stale, the statement runs again
@@ -22,10 +21,10 @@ func (v *view) Define(ctx context.Context, work catalog.Work, statement ddl.Stat
 	return rows, err
 }
 
-func (v *view) define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+func (v *builtinView) define(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
 	switch s := statement.(type) {
 	case *ddl.CreateTable:
-		if s.Using == delta.TypeName {
+		if s.Using == typeName {
 			return 0, v.create(ctx, work, s)
 		}
 	case *ddl.Drop:
@@ -54,9 +53,9 @@ func (v *view) define(ctx context.Context, work catalog.Work, statement ddl.Stat
 }
 
 // defineOrdinary hands on a statement that is a change of its own to the default catalog.
-func (v *view) defineOrdinary(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+func (v *builtinView) defineOrdinary(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
 	if changes(statement) && slices.ContainsFunc(statement.Objects(), func(name plan.TableName) bool { return !catalog.IsTemporary(name) }) {
-		if err := v.transaction.claimOrdinary(); err != nil {
+		if err := v.tx.claimOrdinary(); err != nil {
 			return 0, err
 		}
 	}
@@ -72,25 +71,25 @@ func changes(statement ddl.Statement) bool {
 }
 
 // find returns nil unless a name is that of a Delta table.
-func (v *view) find(ctx context.Context, name plan.TableName) (*delta.Table, error) {
+func (v *builtinView) find(ctx context.Context, name plan.TableName) (*openTable, error) {
 	found, err := v.Table(ctx, name.Namespace, name.Table)
 	if found == nil && err == nil && isPathName(name.Namespace, name.Table) { // as in a query, a table of that very name wins
-		found, err = v.Table(ctx, delta.PathNamespace, name.Table)
+		found, err = v.Table(ctx, pathNamespace, name.Table)
 	}
-	if table, ok := found.(*delta.Table); ok && err == nil && table.Exists() {
+	if table, ok := found.(*openTable); ok && err == nil && table.Exists() {
 		return table, nil
 	}
 	return nil, err
 }
 
 // defineOurs runs a statement on the Delta tables that it names, and returns the other names.
-func (v *view) defineOurs(ctx context.Context, work catalog.Work, statement ddl.Statement) (rest []plan.TableName, _ error) {
+func (v *builtinView) defineOurs(ctx context.Context, work catalog.Work, statement ddl.Statement) (rest []plan.TableName, _ error) {
 	for _, name := range statement.Objects() {
 		table, err := v.find(ctx, name)
 		if table == nil {
 			rest = append(rest, name)
 		} else if changes(statement) {
-			err = v.transaction.claimDelta(table)
+			err = v.tx.claimDelta(table)
 		}
 		if table != nil && err == nil {
 			err = table.Define(ctx, work, statement)
@@ -103,7 +102,7 @@ func (v *view) defineOurs(ctx context.Context, work catalog.Work, statement ddl.
 }
 
 // alter also renews the delegate's copy of the columns, which pg_catalog lists.
-func (v *view) alter(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
+func (v *builtinView) alter(ctx context.Context, work catalog.Work, statement ddl.Statement) (int64, error) {
 	if rest, err := v.defineOurs(ctx, work, statement); err != nil {
 		return 0, err
 	} else if len(rest) > 0 {
@@ -137,12 +136,12 @@ func declared(table plan.Table) (columns []ddl.Column) {
 }
 
 // create makes a table, or gives a name to the one at its location.
-func (v *view) create(ctx context.Context, work catalog.Work, s *ddl.CreateTable) error {
+func (v *builtinView) create(ctx context.Context, work catalog.Work, s *ddl.CreateTable) error {
 	entry := &ddl.CreateTable{Target: s.Target, Using: s.Using, Options: catalog.Options{managedOption: strings.ToLower(rand.Text())}}
-	if location, given := s.Options[delta.LocationOption]; given {
-		entry.Options = catalog.Options{delta.LocationOption: location}
+	if location, given := s.Options[locationOption]; given {
+		entry.Options = catalog.Options{locationOption: location}
 	}
-	table, err := v.transaction.Open(ctx, s.Name, v.transaction.locate(entry.Options))
+	table, err := v.tx.Open(ctx, s.Name, v.tx.lake.locate(entry.Options))
 	if err != nil {
 		return err
 	}
@@ -150,7 +149,7 @@ func (v *view) create(ctx context.Context, work catalog.Work, s *ddl.CreateTable
 		entry.Columns = declared(table)
 		err = table.Matches(work, s)
 	} else if err = table.Create(ctx, work, s); err == nil {
-		v.transaction.created = append(v.transaction.created, table.Location())
+		v.tx.created = append(v.tx.created, table.Location())
 	}
 	if err == nil {
 		_, err = v.defineOrdinary(ctx, work, entry)
@@ -158,7 +157,7 @@ func (v *view) create(ctx context.Context, work catalog.Work, s *ddl.CreateTable
 	return err
 }
 
-func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop) error {
+func (v *builtinView) drop(ctx context.Context, work catalog.Work, s *ddl.Drop) error {
 	var managed []string
 	for _, name := range s.Names {
 		tables := []string{name.Table}
@@ -168,17 +167,17 @@ func (v *view) drop(ctx context.Context, work catalog.Work, s *ddl.Drop) error {
 		for _, table := range tables {
 			if stored, _ := v.Delegate.Table(ctx, name.Namespace, table); ours(stored) != nil {
 				if _, options := ours(stored).Provider(); options[managedOption] != "" {
-					managed = append(managed, v.transaction.locate(options))
+					managed = append(managed, v.tx.lake.locate(options))
 				}
 			}
 		}
 	}
-	if slices.ContainsFunc(managed, func(folder string) bool { return "file://"+folder == v.transaction.changed }) {
-		v.transaction.changed = "" // its changes go with it
+	if slices.ContainsFunc(managed, func(folder string) bool { return "file://"+folder == v.tx.changed }) {
+		v.tx.changed = "" // its changes go with it
 	}
 	_, err := v.defineOrdinary(ctx, work, s)
 	for i := 0; i < len(managed) && err == nil; i++ {
-		err = v.transaction.Drop(managed[i])
+		err = v.tx.Drop(managed[i])
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package sqlsource
+package spool
 
 import "github.com/pgweir/pgweir/sql/types"
 

@@ -1,4 +1,5 @@
-package sqlsource
+// Package spool keeps rows for later, so that the connection they came by is free for the next statement.
+package spool
 
 import (
 	"bufio"
@@ -17,8 +18,8 @@ type Spool struct {
 	file   *spill.File
 }
 
-// NewSpool returns an empty spool, whose file counts towards the temp_file_limit of the statement's session.
-func NewSpool(ctx context.Context) *Spool { return &Spool{file: spill.From(ctx).NewFile()} }
+// New returns an empty spool, whose file counts towards the temp_file_limit of the statement's session.
+func New(ctx context.Context) *Spool { return &Spool{file: spill.From(ctx).NewFile()} }
 
 const spoolMemory = 1 << 20
 
@@ -54,14 +55,14 @@ func AppendRow(buf []byte, row [][]byte) []byte {
 
 const null = 1<<32 - 1
 
-// SpooledRows reads back the rows that were written to a spool by AppendRow.
-type SpooledRows struct {
+// Rows reads back the rows that were written to a spool by AppendRow.
+type Rows struct {
 	*Spool
 	in *bufio.Reader
 }
 
 // Next returns the next row, or io.EOF.
-func (s *SpooledRows) Next() ([][]byte, error) {
+func (s *Rows) Next() ([][]byte, error) {
 	if s.in == nil {
 		s.in = bufio.NewReader(s.Reader())
 	}

@@ -6,17 +6,15 @@ import (
 	"sync"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/delta"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// transaction is Delta's part in a transaction of the default catalog. The two commit one after the other, so only one
+// builtinTx is Delta's part in a transaction of the default catalog. The two commit one after the other, so only one
 // may change what others can see. A new table counts as the catalog's, since its name commits last.
-type transaction struct {
-	*delta.Transaction
-	*defaultCatalog
-	// found has the *delta.Table that a plan.TableName last meant, if it meant one.
+type builtinTx struct {
+	*transaction
+	// found has the *openTable that a plan.TableName last meant, if it meant one.
 	found sync.Map
 	writes
 	savepoints []writes
@@ -31,38 +29,38 @@ type writes struct {
 	ordinary bool
 }
 
-func (d *defaultCatalog) begin(catalog.SessionID) catalog.ExtensionTx {
-	return &transaction{Transaction: d.lake.Begin(), defaultCatalog: d}
+func (l *Lake) begin() *builtinTx {
+	return &builtinTx{transaction: &transaction{lake: l, area: l.disk}}
 }
 
 // Prepare commits a table's rows before its name, so that a conflict undoes both, and no name lacks its table.
-func (tx *transaction) Prepare(ctx context.Context) error { return tx.Publish(ctx) }
+func (tx *builtinTx) Prepare(ctx context.Context) error { return tx.Publish(ctx) }
 
-func (tx *transaction) Wrap(delegate catalog.Delegate) catalog.Delegate {
-	return &view{Delegate: delegate, transaction: tx}
+func (tx *builtinTx) Wrap(delegate catalog.Delegate) catalog.Delegate {
+	return &builtinView{Delegate: delegate, tx: tx}
 }
 
-func (tx *transaction) Savepoint(ctx context.Context, index int) error {
+func (tx *builtinTx) Savepoint(ctx context.Context, index int) error {
 	tx.savepoints = append(tx.savepoints[:index], tx.writes)
-	return tx.Transaction.Savepoint(ctx, index)
+	return tx.transaction.Savepoint(ctx, index)
 }
 
-func (tx *transaction) RollbackTo(ctx context.Context, index int) error {
+func (tx *builtinTx) RollbackTo(ctx context.Context, index int) error {
 	tx.writes = tx.savepoints[index]
-	return tx.Transaction.RollbackTo(ctx, index)
+	return tx.transaction.RollbackTo(ctx, index)
 }
 
-// Claim sees to changes of rows, and view.Define to the rest.
-func (tx *transaction) Claim(name plan.TableName, statement string) error {
-	if !plan.Verb(statement).ChangesRows() && statement != restoreTag {
+// Claim sees to changes of rows, and builtinView.Define to the rest.
+func (tx *builtinTx) Claim(name plan.TableName, statement string) error {
+	if !plan.Verb(statement).ChangesRows() && statement != restoreOperation {
 		return nil
 	} else if table, ok := tx.found.Load(name); ok {
-		return tx.claimDelta(table.(*delta.Table))
+		return tx.claimDelta(table.(*openTable))
 	}
 	return tx.claimOrdinary()
 }
 
-func (tx *transaction) claimDelta(table *delta.Table) error {
+func (tx *builtinTx) claimDelta(table *openTable) error {
 	if slices.Contains(tx.created, table.Location()) {
 		return nil
 	} else if tx.ordinary {
@@ -72,7 +70,7 @@ func (tx *transaction) claimDelta(table *delta.Table) error {
 	return nil
 }
 
-func (tx *transaction) claimOrdinary() error {
+func (tx *builtinTx) claimOrdinary() error {
 	if tx.changed != "" {
 		return notAtomic("cannot change other objects in a transaction that has written to the Delta table %s", tx.changed)
 	}

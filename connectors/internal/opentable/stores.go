@@ -1,4 +1,4 @@
-package storage
+package opentable
 
 import (
 	"maps"
@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/lakepath"
+	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -16,31 +18,31 @@ type Stores struct {
 	options catalog.Options
 
 	mu    sync.Mutex
-	roots map[string]Path
+	roots map[string]storage.Path
 }
 
 // StoreOptions returns the catalog options that NewStores reads, and a URL that may be left out.
 func StoreOptions() []catalog.OptionSpec {
-	specs := Options()
+	specs := storage.Options()
 	specs[0].Required = false
 	return specs
 }
 
 // NewStores checks a catalog's options for S3. It contacts nothing.
 func NewStores(catalogName string, options catalog.Options) (*Stores, error) {
-	s := &Stores{name: catalogName, options: options, roots: map[string]Path{}}
+	s := &Stores{name: catalogName, options: options, roots: map[string]storage.Path{}}
 	_, err := s.Resolve("s3://any/")
 	return s, err
 }
 
 // Resolve follows a URL or an absolute path, neither of them percent-encoded.
-func (s *Stores) Resolve(location string) (_ Path, err error) {
-	origin, name := split(location)
+func (s *Stores) Resolve(location string) (_ storage.Path, err error) {
+	origin, name := lakepath.Split(location)
 	if origin == "" && path.IsAbs(name) {
 		origin = "file://"
 	}
 	if origin != "file://" && !strings.HasPrefix(origin, "s3://") {
-		return Path{}, sqlerr.Unsupported("the location %q", location).WithDetail("Files must lie on the gateway's disk or in S3.")
+		return storage.Path{}, sqlerr.Unsupported("the location %q", location).WithDetail("Files must lie on the gateway's disk or in S3.")
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -48,8 +50,8 @@ func (s *Stores) Resolve(location string) (_ Path, err error) {
 	if !known {
 		options := maps.Clone(s.options)
 		options["url"] = origin + "/"
-		if root, err = Open(s.name, options); err != nil {
-			return Path{}, err
+		if root, err = storage.Open(s.name, options); err != nil {
+			return storage.Path{}, err
 		}
 		s.roots[origin] = root
 	}
@@ -63,10 +65,4 @@ func (s *Stores) Close() {
 	for _, root := range s.roots {
 		root.Close()
 	}
-}
-
-// Canonical spells a location so that file:/a, file:///a and /a are the same, as are s3:// and s3a://.
-func Canonical(location string) string {
-	origin, name := split(location)
-	return strings.TrimPrefix(origin, "file://") + strings.TrimSuffix(path.Clean(name), "/")
 }
