@@ -41,20 +41,6 @@ func (c *Catalog) describeProvided(ctx context.Context, r *Relation) error {
 	return nil
 }
 
-// Version returns a comparable value that changes when the gateway alters, refreshes or writes to the catalog.
-func (c *Catalog) Version() any {
-	return struct {
-		mounted *mount
-		changes int64
-	}{c.mounted, c.mounted.changes.Load()}
-}
-
-// Written reports whether the scope's transaction has written to a catalog, and so may see more of it than others do.
-func (s *Scope) Written(c *Catalog) bool { return s.tx != nil && s.tx.written == c.mounted }
-
-// Manager returns the manager of the scope's catalogs.
-func (s *Scope) Manager() *Manager { return s.manager }
-
 func (c *Catalog) describer() Describer {
 	for _, candidate := range []Lookup{c.lookup, c.plugin} {
 		if describer, ok := candidate.(Describer); ok {

@@ -119,3 +119,16 @@ func (s *Scope) temporary() (Namespace, error) {
 	builtin, err := s.Catalog(BuiltinName)
 	return Namespace{Catalog: builtin, Name: ddl.TemporarySchema}, err
 }
+
+// Unreadable returns err as the error of a Lookup for a table that may well exist, so that DROP can still name it.
+func Unreadable(name plan.TableName, err error) error {
+	cause := sqlerr.From(err)
+	marked := sqlerr.New(cause.Code, "%w", unreadable{cause, name})
+	marked.Detail, marked.Hint = cause.Detail, cause.Hint
+	return marked
+}
+
+type unreadable struct {
+	error
+	name plan.TableName
+}

@@ -2,17 +2,14 @@ package catalog
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/pgweir/pgweir/sql/plan"
-	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/store"
 )
 
@@ -55,23 +52,6 @@ type Manager struct {
 	mu          sync.Mutex
 	mounts      map[string]*mount
 	defaultName string
-}
-
-// mount is one version of a catalog. A change makes a new one, and the old one closes when its last user is done.
-type mount struct {
-	definition Definition
-	// users counts the scopes that hold the mount, and the manager while it lists it. Manager.mu guards it.
-	users int
-	// health is that of the last check, and checking says that another is under way. Manager.mu guards both.
-	health   Health
-	checking bool
-	read     Meter
-
-	loading sync.Mutex
-	plugin  Plugin
-	recent  atomic.Pointer[listing]
-	// changes counts the commits and refreshes.
-	changes atomic.Int64
 }
 
 // NewManager mounts the built-in catalog and those in the store. Each loads when it is first used.
@@ -157,119 +137,6 @@ func (m *Manager) Describe(name string) (Definition, error) {
 	return d, err
 }
 
-// Create checks and mounts a catalog; the error 42P04 says that its name is taken.
-// One whose origin is FromSQL is stored, and so outlives the process.
-func (m *Manager) Create(d Definition) error {
-	m.changing.Lock()
-	defer m.changing.Unlock()
-	d.ID, d.Options = d.Name, maps.Clone(d.Options)
-	if d.Origin == FromSQL {
-		d.ID = rand.Text()
-	}
-	return m.replace("", d)
-}
-
-// Alter sets some of a catalog's options. Running queries finish with the old ones.
-func (m *Manager) Alter(name string, options Options) error {
-	return m.change(name, func(d Definition) error {
-		merged := Options{}
-		maps.Copy(merged, d.Options)
-		maps.Copy(merged, options)
-		d.Options = merged
-		return m.replace(d.Name, d)
-	})
-}
-
-// Rename gives a catalog another name.
-func (m *Manager) Rename(name, newName string) error {
-	return m.change(name, func(d Definition) error {
-		if err := m.refuseDefault(d.Name); err != nil {
-			return err
-		}
-		if d.Name == newName {
-			return alreadyExists(newName)
-		}
-		oldName := d.Name
-		d.Name = newName
-		return m.replace(oldName, d)
-	})
-}
-
-// Drop unmounts a catalog. It closes when the queries that use it have finished.
-func (m *Manager) Drop(name string) error {
-	return m.change(name, func(d Definition) error {
-		if err := m.refuseDefault(d.Name); err != nil {
-			return err
-		}
-		if err := writeRegistry(m.store, d.Name, nil); err != nil {
-			return err
-		}
-		m.swap(d.Name, nil)
-		m.forget(d)
-		return nil
-	})
-}
-
-func (m *Manager) change(name string, apply func(Definition) error) error {
-	m.changing.Lock()
-	defer m.changing.Unlock()
-	d, err := m.definition(name)
-	switch {
-	case err != nil:
-		return err
-	case d.Origin == Builtin:
-		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, `catalog "%s" is built in, and cannot be altered or dropped`, d.Name)
-	case d.Origin != FromSQL:
-		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, `catalog "%s" is static, and cannot be altered or dropped`, d.Name).
-			WithHint("Change it in the configuration file, and restart the gateway.")
-	}
-	return apply(d)
-}
-
-func (m *Manager) refuseDefault(name string) error {
-	if name == m.Default() {
-		return sqlerr.New(sqlerr.ObjectInUse, `catalog "%s" is the default catalog`, name).
-			WithHint("Change default_catalog in the configuration file first.")
-	}
-	return nil
-}
-
-// replace puts d in the place of the catalog oldName, if there is one.
-func (m *Manager) replace(oldName string, d Definition) error {
-	if d.Name != oldName && slices.Contains(m.names(), d.Name) {
-		return alreadyExists(d.Name)
-	}
-	if err := m.Check(d); err != nil {
-		return err
-	}
-	if d.Origin == FromSQL {
-		if err := writeRegistry(m.store, oldName, &d); err != nil {
-			return err
-		}
-	}
-	m.swap(oldName, &d)
-	return nil
-}
-
-func alreadyExists(name string) error {
-	return sqlerr.New(sqlerr.DuplicateDatabase, `catalog "%s" already exists`, name)
-}
-
-// swap unlists one catalog and lists another in one step. Either may be absent.
-func (m *Manager) swap(removed string, added *Definition) {
-	m.mu.Lock()
-	old := m.mounts[removed]
-	delete(m.mounts, removed)
-	if added != nil {
-		m.open.Add(1)
-		m.mounts[added.Name] = &mount{definition: *added, users: 1}
-	}
-	m.mu.Unlock()
-	if old != nil {
-		m.release(old)
-	}
-}
-
 func (m *Manager) names() []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -283,54 +150,4 @@ func (m *Manager) definition(name string) (Definition, error) {
 	}
 	defer m.release(mounted)
 	return mounted.definition, nil
-}
-
-// acquire finds a catalog, and keeps it from closing until release.
-func (m *Manager) acquire(name string) (*mount, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	mounted := m.mounts[name]
-	if mounted == nil {
-		names := slices.Sorted(maps.Keys(m.mounts))
-		folded, ok := MatchName(name, names)
-		if !ok {
-			return nil, suggest(sqlerr.New(sqlerr.InvalidCatalogName, `catalog "%s" does not exist`, name), "catalog", name, names)
-		}
-		mounted = m.mounts[folded]
-	}
-	mounted.users++
-	return mounted, nil
-}
-
-func (m *Manager) release(mounted *mount) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if mounted.users--; mounted.users > 0 {
-		return
-	}
-	// Closing may wait on a dead source, which must not hold up the statement that happened to be last.
-	go func() {
-		defer m.open.Done()
-		if err := mounted.close(); err != nil {
-			m.log.Warn("catalog did not close cleanly", "catalog", mounted.definition.Name, "error", m.redact(mounted.definition, err))
-		}
-	}()
-}
-
-func (c *mount) close() (err error) {
-	defer sqlerr.Recover(&err, "closing the plugin")
-	if c.plugin == nil {
-		return nil
-	}
-	return c.plugin.Close()
-}
-
-// pluginOf loads an acquired catalog on first use. A failure is tried again the next time.
-func (m *Manager) pluginOf(mounted *mount) (plugin Plugin, err error) {
-	mounted.loading.Lock()
-	defer mounted.loading.Unlock()
-	if mounted.plugin == nil {
-		mounted.plugin, err = m.load(mounted.definition)
-	}
-	return mounted.plugin, err
 }

@@ -9,8 +9,6 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/pgweir/pgweir/sql/ddl"
-	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/store"
 )
@@ -117,79 +115,6 @@ func (t *Transaction) Read(ctx context.Context, source SQLSource, options Snapsh
 		return remote.(SQLTransaction).Snapshot(options.Format), nil
 	}
 	return source.Begin(ctx, options)
-}
-
-// IsTemporary reports whether a name is that of a session's own object.
-func IsTemporary(name plan.TableName) bool {
-	return name.Catalog == BuiltinName && name.Namespace == ddl.TemporarySchema
-}
-
-// Claim makes the catalog of an object the one that the transaction writes to, or says why a statement may not.
-func (s *Scope) Claim(name plan.TableName, statement string) error {
-	if IsSystemSchema(name.Namespace) && statement != "CREATE SCHEMA" {
-		return sqlerr.New(sqlerr.InsufficientPrivilege, `permission denied: "%s" is a system catalog`, cmp.Or(name.Table, name.Namespace))
-	}
-	if name.Catalog == BuiltinName {
-		s.tx.claimedBuiltin.Store(true)
-	}
-	mounted, err := s.pin(name.Catalog)
-	if err != nil || IsTemporary(name) {
-		return err
-	}
-	t, d := s.tx, mounted.definition
-	if err := d.requireWritable(statement); err != nil {
-		return err
-	}
-	if t.written == nil {
-		t.written = s.manager.retain(mounted)
-	}
-	if t.written != mounted {
-		return sqlerr.New(sqlerr.InvalidTransactionState, `cannot write to catalog "%s" in a transaction that has written to catalog "%s"`,
-			d.Name, t.written.definition.Name).WithHint("A commit over two catalogs could not be atomic. Write to each in a transaction of its own.")
-	}
-	return t.claim(name, statement)
-}
-
-// Write returns the transaction at the SQL source of a claimed catalog, and starts it if need be.
-func (s *Scope) Write(ctx context.Context, catalogName, statement string) (SQLTransaction, error) {
-	c, err := s.Catalog(catalogName)
-	if err != nil {
-		return nil, err
-	}
-	writer, writable := c.plugin.(SQLWriter)
-	if !writable {
-		return nil, c.refuse(statement)
-	}
-	if remote := s.tx.partIn(c.mounted); remote != nil {
-		return remote.(SQLTransaction), nil
-	}
-	remote, err := writer.BeginWrite(ctx)
-	if err != nil {
-		return nil, s.manager.redact(c.definition, err)
-	}
-	return remote, s.tx.join(ctx, &part{Participant: remote, mounted: c.mounted, source: writer})
-}
-
-// Definer returns what takes DDL for a claimed catalog.
-func (s *Scope) Definer(ctx context.Context, catalogName, statement string) (Definer, error) {
-	c, err := s.Catalog(catalogName)
-	if err != nil {
-		return nil, err
-	}
-	var candidate any = c.names()
-	if _, remote := c.plugin.(SQLWriter); remote {
-		if candidate, err = s.Write(ctx, catalogName, statement); err != nil {
-			return nil, err
-		}
-	}
-	if definer, ok := candidate.(Definer); ok {
-		return definer, nil
-	}
-	return nil, c.refuse(statement)
-}
-
-func (c *Catalog) refuse(statement string) error {
-	return sqlerr.Unsupported("%s in a catalog of type %s", statement, c.definition.Type)
 }
 
 // Savepoint adds a savepoint.
@@ -307,11 +232,4 @@ func (m *Manager) EndSession(session SessionID) {
 			keeper.EndSession(session)
 		}
 	}
-}
-
-func (m *Manager) retain(mounted *mount) *mount {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	mounted.users++
-	return mounted
 }

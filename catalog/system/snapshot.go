@@ -37,41 +37,6 @@ type snapshot struct {
 	printed map[printKey]printed
 }
 
-// space is a namespace.
-type space struct {
-	catalog.NamespaceDescription
-	oid    uint32
-	source *source
-	// named has the relations and indexes so far, and a nil for a name that is known to be neither.
-	named map[string]*class
-	// all has every relation if listed, with the details of listedWith at least.
-	all        []*relation
-	listed     bool
-	listedWith catalog.Detail
-	// owned has the sequences by their owners, once one has been asked for.
-	owned map[ownerColumn]*relation
-}
-
-// relation has only the details that have been loaded.
-type relation struct {
-	catalog.Relation
-	oid    uint32
-	space  *space
-	loaded catalog.Detail
-	// place is the relation's index in its source's known.
-	place int
-	// indexNamed has its indexes. In some catalogs two tables may each have an index of the same one.
-	indexNamed map[string]*class
-}
-
-// class is a row of pg_class: a relation, or one of its indexes.
-type class struct {
-	*relation
-	classOID  uint32
-	className string
-	isIndex   bool
-}
-
 func newSnapshot(st *statement) *snapshot {
 	return &snapshot{
 		statement: st, access: sync.OnceValue(func() Access { return must(st.config.Access(st.session)) }),
@@ -80,28 +45,6 @@ func newSnapshot(st *statement) *snapshot {
 }
 
 func (s *snapshot) current() string { return s.session.CurrentCatalog() }
-
-func (n *space) isSystem() bool { return n.source.catalog == nil }
-
-func (n *space) isTemporary() bool {
-	return n.source.name == catalog.BuiltinName && n.Name == ddl.TemporarySchema
-}
-
-// isIn reports whether the namespace belongs to a catalog under its own name.
-func (n *space) isIn(viewer string) bool {
-	return n.source.name == viewer || n.isSystem() || n.isTemporary()
-}
-
-// nameIn returns the namespace's name as seen from a catalog.
-func (n *space) nameIn(viewer string) string {
-	switch {
-	case n.isTemporary():
-		return catalog.TemporarySchemaName
-	case n.isIn(viewer):
-		return n.Name
-	}
-	return n.source.name + "." + n.Name
-}
 
 // spaces lists the namespaces of a catalog. Those of the built-in one include all others, unless own says not to.
 func (s *snapshot) spaces(viewer string, own bool) []*space {
@@ -255,61 +198,6 @@ func (s *snapshot) isVisible(c *class) bool {
 	path := s.searched(nil)
 	at := slices.IndexFunc(path, func(n *space) bool { return n.oid == c.space.oid })
 	return at >= 0 && !slices.ContainsFunc(path[:at], func(n *space) bool { return n.member(c.className) != nil })
-}
-
-// index returns the class's description with all details of its keys, or nil if it is no index.
-func (c *class) index() *catalog.Index {
-	if !c.isIndex {
-		return nil
-	}
-	c.with(catalog.WithKeys)
-	return c.listedIndex()
-}
-
-// listedIndex is index for what a listing tells.
-func (c *class) listedIndex() *catalog.Index {
-	if i := slices.IndexFunc(c.Indexes, func(x catalog.Index) bool { return x.Name == c.className }); i >= 0 {
-		return &c.Indexes[i]
-	}
-	return &catalog.Index{Name: c.className} // it has just been dropped
-}
-
-// own returns the relation's row of pg_class.
-func (r *relation) own() *class { return r.space.named[r.Name] }
-
-// column returns the column with a number, or an empty one.
-func (r *relation) column(number int) catalog.Column {
-	columns := r.with(catalog.WithColumns).Columns
-	if i := slices.IndexFunc(columns, func(c catalog.Column) bool { return c.Number == number }); i >= 0 {
-		return columns[i]
-	}
-	return catalog.Column{}
-}
-
-// related returns another relation of the same catalog, or nil.
-func (r *relation) related(name catalog.RelationName) *relation {
-	if n := r.space.source.space(name.Namespace); n != nil {
-		if c := n.member(name.Name); c != nil {
-			return c.relation
-		}
-	}
-	return nil
-}
-
-// oidOf returns the oid of another relation of the same catalog, without reading it.
-func (r *relation) oidOf(name catalog.RelationName) uint32 {
-	if name.Name == "" {
-		return 0
-	}
-	return r.space.source.number(oids.Key{ID: name.ID, Namespace: name.Namespace, Table: name.Name})
-}
-
-func (r *relation) constraintOID(c *catalog.Constraint) uint32 {
-	oid := r.space.source.number(oids.Key{ID: c.ID, Namespace: r.Namespace, Table: r.Name, Constraint: c.Name})
-	if c.ID != 0 && slices.ContainsFunc(r.Indexes, func(x catalog.Index) bool { return x.ID == c.ID }) {
-		return oid + derived // clients join pg_description by the oid alone
-	}
-	return oid
 }
 
 // constraint returns the constraint with an oid and its table, or nils.

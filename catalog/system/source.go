@@ -128,62 +128,6 @@ func (src *source) read(selection catalog.Selection, mirrored bool) (found []*re
 	return found
 }
 
-// add merges a description with what is known of the relation.
-func (n *space) add(d *catalog.Relation, detail catalog.Detail) *relation {
-	src := n.source
-	var r *relation
-	if known := n.named[d.Name]; known != nil && !known.isIndex {
-		r = known.relation
-		r.merge(d, detail&^r.loaded)
-	} else {
-		r = &relation{Relation: *d, oid: src.number(oids.Key{ID: d.ID, Namespace: d.Namespace, Table: d.Name}), space: n, place: len(src.known)}
-		src.known, r.indexNamed = append(src.known, r), map[string]*class{}
-		n.addClass(&class{relation: r, classOID: r.oid, className: r.Name})
-	}
-	r.loaded |= detail
-	for _, x := range r.Indexes {
-		if r.indexNamed[x.Name] == nil {
-			oid := src.number(oids.Key{ID: x.ID, Namespace: r.Namespace, Table: r.Name, Index: x.Name})
-			r.indexNamed[x.Name] = &class{relation: r, classOID: oid, className: x.Name, isIndex: true}
-			n.addClass(r.indexNamed[x.Name])
-		}
-	}
-	for i := range r.Constraints {
-		src.constraints[r.constraintOID(&r.Constraints[i])] = r
-	}
-	return r
-}
-
-func (n *space) addClass(c *class) {
-	if !c.isIndex || n.named[c.className] == nil {
-		n.named[c.className] = c
-	}
-	if n.source.classes[c.classOID] == nil {
-		n.source.classes[c.classOID] = c
-	}
-}
-
-func (r *relation) merge(d *catalog.Relation, fresh catalog.Detail) {
-	if fresh&catalog.WithColumns != 0 {
-		r.Columns = d.Columns
-	}
-	if fresh&(catalog.WithIndexNames|catalog.WithKeys|catalog.WithSize) != 0 {
-		r.Indexes = d.Indexes
-	}
-	if fresh&catalog.WithKeys != 0 {
-		r.Constraints, r.ReferencedBy = d.Constraints, d.ReferencedBy
-	}
-	if fresh&catalog.WithDependencies != 0 {
-		r.Reads, r.Sequence = d.Reads, d.Sequence
-	}
-	if fresh&catalog.WithQuery != 0 {
-		r.Query = d.Query
-	}
-	if fresh&catalog.WithSize != 0 {
-		r.Bytes = d.Bytes
-	}
-}
-
 // find returns the relations of some of the source's namespaces: all, or those that have, or have an index of, one of some names.
 // detail is WithIndexNames or nothing.
 func (src *source) find(spaces []*space, names []string, detail catalog.Detail) (found []*relation) {
@@ -207,8 +151,6 @@ func (src *source) find(spaces []*space, names []string, detail catalog.Detail) 
 	}
 	return found
 }
-
-func (n *space) isListed(detail catalog.Detail) bool { return n.listed && detail&^n.listedWith == 0 }
 
 func (src *source) list(spaces []*space, detail catalog.Detail) {
 	selection := catalog.Selection{Detail: detail}
@@ -256,14 +198,6 @@ func (src *source) readNames(spaces []*space, names []string, mirrored bool) {
 	}
 }
 
-// member returns the relation or the index with a name, or nil.
-func (n *space) member(name string) *class {
-	if n.named[name] == nil && !n.isListed(catalog.WithIndexNames) {
-		n.source.find([]*space{n}, []string{name}, 0)
-	}
-	return n.named[name]
-}
-
 // readKeys reads the relations that some oids were given to, or to whose indexes.
 func (src *source) readKeys(keys []oids.Key) {
 	if src.lookups++; src.lookups > maxLookups || len(keys) > maxSelected {
@@ -289,57 +223,4 @@ func (src *source) readKeys(keys []oids.Key) {
 		byName.Namespaces = slices.Compact(slices.Sorted(slices.Values(byName.Namespaces)))
 		src.read(byName, false)
 	}
-}
-
-// load reads details of relations, with one call to each source.
-func load(relations []*relation, detail catalog.Detail) {
-	lacking := map[*source][]*relation{}
-	for _, r := range relations {
-		if detail&^r.loaded != 0 {
-			lacking[r.space.source] = append(lacking[r.space.source], r)
-		}
-	}
-	for src, batch := range lacking {
-		selection := catalog.Selection{Detail: detail}
-		for _, r := range batch {
-			if !slices.Contains(selection.Namespaces, r.Namespace) {
-				selection.Namespaces = append(selection.Namespaces, r.Namespace)
-			}
-			if len(batch) <= maxSelected {
-				selection.Names = append(selection.Names, r.Name)
-			}
-			if detail&catalog.WithSize != 0 { // the indexes come anew, and must not lose what they had
-				selection.Detail |= catalog.WithIndexNames | r.loaded&catalog.WithKeys
-			}
-		}
-		src.read(selection, false)
-		for _, r := range batch {
-			r.loaded |= detail // even if it has just been dropped
-		}
-	}
-}
-
-// with loads details of a relation. A statement that keeps asking will want them of the next relations too,
-// so each miss takes more of those along.
-func (r *relation) with(detail catalog.Detail) *relation {
-	if detail&^r.loaded == 0 {
-		return r
-	}
-	src := r.space.source
-	if src.misses == nil {
-		src.misses = map[catalog.Detail]int{}
-	}
-	count := 1 << min(4*max(src.misses[detail]-1, 0), 30)
-	src.misses[detail]++
-	end := min(r.place+count, len(src.known))
-	load(src.known[max(end-count, 0):end], detail)
-	return r
-}
-
-// require is load for what a query has selected. A correlated subquery selects one relation after another.
-func require(relations []*relation, detail catalog.Detail) {
-	if len(relations) == 1 {
-		relations[0].with(detail)
-	}
-	load(relations, detail)
 }

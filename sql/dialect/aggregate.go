@@ -178,3 +178,45 @@ func direction(key plan.SortKey) (sql string) {
 	}
 	return sql + " NULLS LAST"
 }
+
+func (w *writer) aggregate(n *plan.Aggregate) *block {
+	w.need(aggregates)
+	b := w.open(w.node(n.Input))
+	own := plan.SetOf(b.columns)
+	if n.Sets != nil || slices.ContainsFunc(n.Keys, func(key plan.Output) bool {
+		ref, ok := key.Expr.(*plan.ColumnRef)
+		return !ok || !own[ref.ID]
+	}) {
+		// GROUP BY then holds only names, and two keys of one value stay apart in grouping sets.
+		b = w.wrap(w.project(b, append(plan.PassThrough(b.columns), n.Keys...)))
+	} else {
+		w.define(n.Keys)
+	}
+	var all []plan.ColumnID
+	for _, key := range n.Keys {
+		w.needType(key.Type)
+		w.needWhole(w.groups, "group", key.Expr)
+		all = append(all, key.ID)
+	}
+	if b.groupBy = w.columnList(all); n.Sets != nil {
+		w.need(groupingSets)
+		var sets []string
+		for _, set := range n.Sets {
+			sets = append(sets, "("+w.columnList(set)+")")
+		}
+		b.groupBy = "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
+	}
+	if w.define(n.Outputs); b.groupBy == "" && len(n.Outputs) == 0 {
+		return w.valuesList(plan.OneRow())
+	}
+	b.columns, b.computed, b.sealed = n.Columns(), true, b.groupBy == ""
+	return b
+}
+
+func (w *writer) columnList(ids []plan.ColumnID) string {
+	values := make([]value, len(ids))
+	for i, id := range ids {
+		values[i] = w.values[id]
+	}
+	return joinValues(values)
+}

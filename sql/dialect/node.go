@@ -68,22 +68,6 @@ func (w *writer) node(n plan.Node) *block {
 	return nil
 }
 
-func (w *writer) setOperation(n *plan.SetOp) *block {
-	w.need(setOperations)
-	sql := w.combine(string(n.Kind), n.All, n.Inputs)
-	var inputs [][]plan.Column
-	for _, input := range n.Inputs {
-		inputs = append(inputs, input.Columns())
-	}
-	for _, c := range n.Cols {
-		if n.Kind != plan.Union || !n.All {
-			w.needWhole(w.groups, "group", c.Ref())
-		}
-	}
-	w.mergeInputs(n.Cols, inputs...)
-	return w.source("("+sql+")", n.Cols)
-}
-
 func (w *writer) withQuery(n *plan.With) string {
 	if w.distributed {
 		return w.inlinedWith(n)
@@ -197,108 +181,6 @@ func (w *writer) project(b *block, outputs []plan.Output) *block {
 	return b
 }
 
-func (w *writer) join(n *plan.Join) *block {
-	w.need(joins)
-	side := func(input plan.Node, closed bool) *block {
-		b := w.node(input)
-		// The WHERE clause of a left join's right side would go into ON, where a distributed engine takes no subquery.
-		if closed || len(b.where) > 0 && (n.Kind == plan.FullJoin || w.distributed && n.Kind == plan.LeftJoin && input == n.Right) {
-			return w.wrap(b)
-		}
-		return w.open(b)
-	}
-	left := side(n.Left, false)
-	semi := n.Kind == plan.SemiJoin || n.Kind == plan.AntiJoin
-	if semi && (!w.has(semiJoins) || plan.HasSubquery(n.Cond) || len(plan.Outer(n)) > 0 || n.IsLateral()) {
-		var exists plan.Expr = &plan.Subquery{Kind: plan.ExistsSubquery, Plan: plan.Where(n.Right, n.Cond)}
-		if n.Kind == plan.AntiJoin {
-			exists = &plan.Not{Arg: exists}
-		}
-		left.where = append(left.where, w.expr(exists).sql)
-		return left
-	}
-	lateral := n.IsLateral()
-	right := side(n.Right, lateral || semi)
-	switch {
-	case lateral:
-		w.need(lateralJoins)
-		right.from = "LATERAL " + right.from
-	case right.joined:
-		right.from = "(" + right.from + ")"
-	}
-	if n.Kind == plan.FullJoin {
-		w.need(fullJoins)
-	}
-	on, where := w.joinCondition(n)
-	if n.Kind == plan.InnerJoin {
-		left.where = slices.Concat(left.where, right.where, where)
-	} else {
-		on = append(right.where, on...)
-	}
-	if len(on) == 0 {
-		on = []string{w.truth(true)}
-	}
-	if n.Kind != plan.InnerJoin {
-		w.mayBeNull(right.columns)
-	}
-	if n.Kind == plan.FullJoin {
-		w.mayBeNull(left.columns)
-	}
-	left.from += " " + strings.ToUpper(n.Kind.String()) + " JOIN " + right.from + " ON " + strings.Join(on, " AND ")
-	left.columns, left.joined = n.Columns(), true
-	return left
-}
-
-func (w *writer) mayBeNull(columns []plan.Column) {
-	for _, c := range columns {
-		v := w.values[c.ID]
-		v.notNull = false
-		w.values[c.ID] = v
-	}
-}
-
-func (w *writer) aggregate(n *plan.Aggregate) *block {
-	w.need(aggregates)
-	b := w.open(w.node(n.Input))
-	own := plan.SetOf(b.columns)
-	if n.Sets != nil || slices.ContainsFunc(n.Keys, func(key plan.Output) bool {
-		ref, ok := key.Expr.(*plan.ColumnRef)
-		return !ok || !own[ref.ID]
-	}) {
-		// GROUP BY then holds only names, and two keys of one value stay apart in grouping sets.
-		b = w.wrap(w.project(b, append(plan.PassThrough(b.columns), n.Keys...)))
-	} else {
-		w.define(n.Keys)
-	}
-	var all []plan.ColumnID
-	for _, key := range n.Keys {
-		w.needType(key.Type)
-		w.needWhole(w.groups, "group", key.Expr)
-		all = append(all, key.ID)
-	}
-	if b.groupBy = w.columnList(all); n.Sets != nil {
-		w.need(groupingSets)
-		var sets []string
-		for _, set := range n.Sets {
-			sets = append(sets, "("+w.columnList(set)+")")
-		}
-		b.groupBy = "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
-	}
-	if w.define(n.Outputs); b.groupBy == "" && len(n.Outputs) == 0 {
-		return w.valuesList(plan.OneRow())
-	}
-	b.columns, b.computed, b.sealed = n.Columns(), true, b.groupBy == ""
-	return b
-}
-
-func (w *writer) columnList(ids []plan.ColumnID) string {
-	values := make([]value, len(ids))
-	for i, id := range ids {
-		values[i] = w.values[id]
-	}
-	return joinValues(values)
-}
-
 func (w *writer) limit(n *plan.Limit) *block {
 	w.need(limits)
 	b := w.node(n.Input)
@@ -328,15 +210,4 @@ func (w *writer) limit(n *plan.Limit) *block {
 	}
 	b.limit = strings.Join(clauses, " ")
 	return b
-}
-
-func (w *writer) combine(operator string, all bool, inputs []plan.Node) string {
-	if all {
-		operator += " ALL"
-	}
-	parts := make([]string, len(inputs))
-	for i, input := range inputs {
-		parts[i] = "(" + w.detached(input) + ")"
-	}
-	return strings.Join(parts, " "+operator+" ")
 }
