@@ -90,7 +90,7 @@ func (m *Manager) replace(oldName string, d Definition) error {
 	if d.Name != oldName && slices.Contains(m.names(), d.Name) {
 		return alreadyExists(d.Name)
 	}
-	if err := m.Check(d); err != nil {
+	if err := m.validate(d); err != nil {
 		return err
 	}
 	if d.Origin == FromSQL {

@@ -126,8 +126,8 @@ func (m *Manager) load(d Definition) (Plugin, error) {
 	return plugin, nil
 }
 
-// Check reports what is wrong with a definition, without mounting it or contacting its source.
-func (m *Manager) Check(d Definition) error {
+// validate reports what is wrong with a definition, without mounting it or contacting its source.
+func (m *Manager) validate(d Definition) error {
 	if err := checkName(d.Name); err != nil {
 		return err
 	}

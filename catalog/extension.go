@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 )
 
 // Extension wraps the built-in catalog. It is called when a transaction first names that, and so has to be cheap.
@@ -26,6 +27,7 @@ type Claimer interface {
 
 // Delegate is the built-in catalog as one statement sees it, through the extensions that were installed earlier.
 type Delegate interface {
+	seal.Interface
 	Lookup
 	Definer
 }

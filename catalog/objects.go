@@ -5,11 +5,13 @@ import (
 
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Stored is a relation of the built-in catalog, which keeps its oid through renames.
 type Stored interface {
+	seal.Interface
 	plan.Table
 	OID() uint32
 	Kind() ddl.Kind
@@ -17,14 +19,6 @@ type Stored interface {
 	ColumnNumbers() []int
 	// Declaration returns the statement that would make the table anew, for LIKE.
 	Declaration() *ddl.CreateTable
-}
-
-// OIDLookup is the View of the built-in catalog.
-type OIDLookup interface {
-	// ByOID returns nil if there is no such relation.
-	ByOID(oid uint32) Stored
-	// LastSequence returns the sequence that last gave the session a number, or nil.
-	LastSequence() Sequence
 }
 
 // StoredView is a view whose query the gateway runs. A materialized one is also a FileTable.
@@ -48,7 +42,7 @@ func (s *Scope) ByOID(_ context.Context, oid uint32) (Stored, error) {
 	if err != nil {
 		return nil, err
 	}
-	if lookup, ok := builtin.lookup.(OIDLookup); ok {
+	if lookup, ok := builtin.lookup.(oidLookup); ok {
 		if stored := lookup.ByOID(oid); stored != nil {
 			return stored, nil
 		}
@@ -62,7 +56,7 @@ func (s *Scope) LastSequence() (Sequence, error) {
 	if err != nil {
 		return nil, err
 	}
-	if lookup, ok := builtin.lookup.(OIDLookup); ok {
+	if lookup, ok := builtin.lookup.(oidLookup); ok {
 		return lookup.LastSequence(), nil
 	}
 	return nil, nil

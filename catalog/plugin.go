@@ -1,4 +1,3 @@
-// Package catalog defines what a source of tables implements, and keeps track of the mounted ones.
 package catalog
 
 import (

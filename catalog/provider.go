@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -19,6 +20,7 @@ type TableProvider struct {
 
 // ProvidedTable is what the built-in catalog keeps of such a table: its name, its columns and its options.
 type ProvidedTable interface {
+	seal.Interface
 	plan.Table
 	// Provider returns the name after USING, and the options of WITH, which are shared.
 	Provider() (string, Options)

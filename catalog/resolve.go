@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgweir/pgweir/catalog/internal/naming"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -22,14 +23,8 @@ const (
 	InformationSchema = "information_schema"
 )
 
-// TemporarySchemaName is what the system catalogs call ddl.TemporarySchema. A session sees no other session's.
-const TemporarySchemaName = "pg_temp_1"
-
 // IsSystemSchema reports whether a schema is PGCatalog or InformationSchema.
 func IsSystemSchema(name string) bool { return name == PGCatalog || name == InformationSchema }
-
-// GatewayViewPrefix starts the name that a view such as gateway.queries has in pg_catalog.
-const GatewayViewPrefix = "gateway_"
 
 // gatewayView returns the view that a name of two parts means wherever a session is, or nil. No table can hide it,
 // and no source is asked.
@@ -37,7 +32,7 @@ func (s *Scope) gatewayView(qualifier []string, name string) plan.Table {
 	if len(qualifier) != 1 || qualifier[0] != BuiltinName || s.manager.system == nil {
 		return nil
 	}
-	return s.manager.system(plan.TableName{Catalog: BuiltinName, Namespace: PGCatalog, Table: GatewayViewPrefix + name})
+	return s.manager.system(plan.TableName{Catalog: BuiltinName, Namespace: PGCatalog, Table: naming.GatewayViewPrefix + name})
 }
 
 // Table implements Resolver.
@@ -231,7 +226,7 @@ func (s *Scope) within(ctx context.Context, c *Catalog, name string) (Namespace,
 	if IsSystemSchema(name) {
 		return Namespace{Catalog: c, Name: name}, true, nil
 	}
-	if name == ddl.TemporarySchema || name == TemporarySchemaName {
+	if name == ddl.TemporarySchema || name == naming.TemporarySchema {
 		temporary, err := s.temporary()
 		return temporary, err == nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 )
 
 // Resolver finds tables for one statement, and keeps their catalogs open until that statement ends.
@@ -18,6 +19,7 @@ const Ownership = "OWNERSHIP"
 
 // Guard knows the rights of a statement's role. A function's Env is one too.
 type Guard interface {
+	seal.Interface
 	// Require fails with 42501 unless the role has one of some privileges, spelled as in GRANT, on a relation,
 	// a schema or a catalog. The parts of the name that do not apply are empty.
 	Require(ctx context.Context, name plan.TableName, anyOf ...string) error

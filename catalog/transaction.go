@@ -162,8 +162,8 @@ func (t *Transaction) End(ctx context.Context, commit bool) (err error) {
 	}
 	end := func(parts []*part) {
 		for _, p := range parts {
-			if carrier, ok := p.Participant.(Carrier); ok && p == parts[0] && p.mounted == written {
-				carrier.Carry(t.state)
+			if c, ok := p.Participant.(carrier); ok && p == parts[0] && p.mounted == written {
+				c.Carry(t.state)
 			}
 			if failure := p.end(ctx, commit && err == nil); err == nil {
 				err = t.manager.redact(p.mounted.definition, failure)
@@ -209,7 +209,7 @@ func (p *part) end(ctx context.Context, commit bool) (err error) {
 	return p.End(ctx, commit)
 }
 
-// Discard is that of the built-in catalog's Discarder.
+// Discard drops the session's temporary objects, or forgets what currval and lastval return, or both.
 func (t *Transaction) Discard(temporary, sequences bool) error {
 	scope := t.NewScope(Location{})
 	defer scope.Release()
@@ -217,8 +217,8 @@ func (t *Transaction) Discard(temporary, sequences bool) error {
 	if err != nil {
 		return err
 	}
-	if discarder, ok := t.partIn(builtin.mounted).(Discarder); ok {
-		discarder.Discard(temporary, sequences)
+	if d, ok := t.partIn(builtin.mounted).(discarder); ok {
+		d.Discard(temporary, sequences)
 	}
 	return nil
 }
@@ -228,7 +228,7 @@ func (m *Manager) EndSession(session SessionID) {
 	scope := m.NewScope(Location{})
 	defer scope.Release()
 	if builtin, err := scope.Catalog(BuiltinName); err == nil {
-		if keeper, ok := builtin.plugin.(SessionKeeper); ok {
+		if keeper, ok := builtin.plugin.(sessionKeeper); ok {
 			keeper.EndSession(session)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
-	"github.com/pgweir/pgweir/store"
 )
 
 // Lookup finds what a catalog holds. Names are exact: the resolver, not the plugin, folds case.
@@ -26,18 +25,6 @@ type Transactor interface {
 // SessionID tells the sessions of a running gateway apart.
 type SessionID uint32
 
-// SessionKeeper is a Transactor that keeps something for a session, such as its temporary tables.
-type SessionKeeper interface {
-	// EndSession forgets it. The session has no transaction.
-	EndSession(session SessionID)
-}
-
-// Discarder is the Tx of a SessionKeeper, and carries out DISCARD.
-type Discarder interface {
-	// Discard drops the session's temporary objects, or forgets what currval and lastval return, or both.
-	Discard(temporary, sequences bool)
-}
-
 // Participant is one catalog's part in a session's transaction. After a failed statement only a rollback follows.
 type Participant interface {
 	// Savepoint, RollbackTo and Release name a savepoint by the number of those before it. RollbackTo keeps it.
@@ -51,12 +38,6 @@ type Participant interface {
 // Preparer is a Participant with something to make durable before another catalog commits, such as numbers that it gave out.
 type Preparer interface {
 	Prepare(ctx context.Context) error
-}
-
-// Carrier is a Tx that commits in the gateway's own store, and so can take along what extensions have changed there.
-type Carrier interface {
-	// Carry is called before End, which should then write through state's Update.
-	Carry(state *store.Tx)
 }
 
 // Tx is a transaction in a Transactor.

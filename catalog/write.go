@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgweir/pgweir/sql/dialect"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -45,6 +46,7 @@ type Load struct {
 
 // Access is a statement's way to its sources, within its session's transaction.
 type Access interface {
+	seal.Interface
 	// Read returns the statement's view of a source.
 	Read(ctx context.Context, source SQLSource, options SnapshotOptions) (Snapshot, error)
 	// Claim says why a statement, such as INSERT, may not change an object. It precedes every change.

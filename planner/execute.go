@@ -16,12 +16,14 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/sequences"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
 // execution is one statement on its way from an analyzed plan to rows.
 type execution struct {
+	seal.Mark
 	*Planner
 	session   Session
 	scope     eval.Scope

@@ -28,7 +28,6 @@ type Config struct {
 
 // Session is one client's state, as one statement sees it. Only the gateway implements it, so later releases may add methods.
 type Session interface {
-	sealed()
 	function.Env
 	catalog.Resolver
 	catalog.Access
@@ -44,11 +43,6 @@ type Session interface {
 	// SendCopy gives the client the data of a COPY, a message for each call of send.
 	SendCopy(binary bool, columns int, produce func(send func(data []byte) error) error) error
 }
-
-// Seal is embedded in the gateway's Session.
-type Seal struct{}
-
-func (Seal) sealed() {}
 
 // Planner analyzes and runs statements. It is safe for concurrent use.
 type Planner struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/pgweir/pgweir/planner/internal/analyzer"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -20,7 +21,7 @@ type Origin struct {
 
 // Objects returns what belongs in a statement's Format, for it to read the system catalogs. ctx is the statement's.
 func (p *Planner) Objects(ctx context.Context, s Session) types.Objects {
-	return p.config.System.Open(ctx, s, printer{p, ctx, s})
+	return p.config.System.Open(ctx, s, printer{Planner: p, ctx: ctx, session: s})
 }
 
 func (p *Planner) origins(ctx context.Context, s Session, bound []analyzer.Origin) []Origin {
@@ -56,6 +57,7 @@ func mayReadMetadata(query plan.Node) (may bool) {
 
 // printer is a system.Printer.
 type printer struct {
+	seal.Mark
 	*Planner
 	ctx     context.Context
 	session Session

@@ -11,6 +11,7 @@ import (
 	"github.com/pgweir/pgweir/catalog/system/internal/oids"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/store"
@@ -33,6 +34,7 @@ type Session interface {
 
 // Printer prints the SQL that the gateway stores as PostgreSQL would print it.
 type Printer interface {
+	seal.Interface
 	// Expression prints the SQL of a ddl.Expression over some columns, and returns its type.
 	// Unless t is the zero Type, the value is assigned to a column of that type.
 	Expression(sql string, columns []plan.TableColumn, t types.Type) (catalog.Expression, types.Type, error)
@@ -101,6 +103,7 @@ func (c *Catalogs) Open(ctx context.Context, session Session, printer Printer) t
 }
 
 type statement struct {
+	seal.Mark
 	*Catalogs
 	ctx     context.Context
 	session Session

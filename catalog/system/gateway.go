@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/internal/naming"
 	"github.com/pgweir/pgweir/catalog/system/internal/stock"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -46,11 +47,11 @@ func gatewayViews() map[string]*shape {
 		return plan.TableColumn{Name: name, Type: types.Of(oid)}
 	}
 	return map[string]*shape{
-		catalog.GatewayViewPrefix + "catalogs": view(catalogStatuses,
+		naming.GatewayViewPrefix + "catalogs": view(catalogStatuses,
 			of("name", types.Text), of("type", types.Text), of("origin", types.Text), of("health", types.Text),
 			of("checked", types.Timestamptz), of("latency", types.Interval), of("error", types.Text),
 			of("rows_read", types.Int8), of("bytes_read", types.Int8)),
-		catalog.GatewayViewPrefix + "queries": view(queries,
+		naming.GatewayViewPrefix + "queries": view(queries,
 			of("id", types.Int8), of("pid", types.Int4), of("user_name", types.Text), of("catalog", types.Text),
 			of("application_name", types.Text), of("state", types.Text), of("started", types.Timestamptz), of("duration", types.Interval),
 			of("rows_sent", types.Int8), of("rows_read", types.Int8), of("bytes_read", types.Int8), of("sources", types.JSONB),
@@ -63,7 +64,7 @@ func interval(d time.Duration) datetime.Interval { return datetime.Interval{Micr
 func catalogStatuses(q *query) (rows []fields) {
 	// An error tells where a source lives, as SHOW CREATE CATALOG does.
 	superuser := q.owner(q.session.User()).Superuser
-	for _, s := range q.server().Catalogs().Statuses(q.ctx) {
+	for _, s := range q.session.Scope().Manager().Statuses(q.ctx) {
 		row := fields{
 			"name": s.Name, "type": s.Type, "origin": string(s.Origin), "health": "unknown", "checked": s.Checked,
 			"rows_read": s.Read.Rows, "bytes_read": s.Read.Bytes,

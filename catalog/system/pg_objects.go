@@ -81,9 +81,9 @@ func databases(q *query) (rows []fields) {
 }
 
 func databaseStatistics(q *query) (rows []fields) {
-	sessions := map[string]int{}
-	for _, b := range q.server().Backends() {
-		sessions[b.Catalog]++
+	sessions := map[any]int{}
+	for _, row := range q.server().SessionRows("pg_stat_activity") {
+		sessions[row["datname"]]++
 	}
 	for _, d := range q.session.Scope().Manager().List() {
 		rows = append(rows, fields{"datid": q.databaseOID(d.Name), "datname": d.Name, "numbackends": sessions[d.Name]})

@@ -1,92 +1,51 @@
-// Package system has the relations that describe the gateway: pg_catalog, information_schema, and its own views.
 package system
 
 import (
-	"crypto/tls"
-	"net/netip"
-	"time"
-
-	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/sql/function"
-	"github.com/pgweir/pgweir/sql/types"
+	"github.com/pgweir/pgweir/sql/seal"
+	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Server is what a session tells of itself and of the others. A statement's function.Env implements it.
 // Each method returns a copy, and any goroutine of the statement may call it.
 type Server interface {
-	// Settings returns the session's parameters in name order, for pg_settings.
-	Settings() []Setting
-	// Backends returns every session in the order of their ids, for pg_stat_activity.
-	Backends() []Backend
-	// Locks returns the advisory locks of every session, for pg_locks.
-	Locks() []Lock
-	// PreparedStatements returns the session's named statements, for pg_prepared_statements.
-	PreparedStatements() []PreparedStatement
-	// Cursors returns the session's cursors and portals, for pg_cursors.
-	Cursors() []Cursor
+	seal.Interface
+	// SessionRows returns the rows of a view such as pg_stat_activity, with Go values by the names of their columns.
+	// A row names a catalog as datname and a role as usename, and leaves their oids out.
+	SessionRows(view string) []map[string]any
 	// Queries returns the running and the recent statements of every session, oldest first, for gateway.queries.
 	Queries() []Query
-	// Catalogs returns the manager itself, for gateway.catalogs.
-	Catalogs() *catalog.Manager
 }
 
-// Setting is a run-time parameter. Value, Min, Max, Boot and Reset count in Unit.
-// An empty Unit, Min or Max, and a nil EnumValues, are NULL in pg_settings.
-type Setting struct {
-	Name, Value, Unit     string
-	Category, Description string
-	// Context is user, or internal for a parameter that cannot be changed.
-	Context string
-	// Type is bool, enum, integer, real or string.
-	Type string
-	// Source is default, client or session.
-	Source      string
-	Min, Max    string
-	EnumValues  []string
-	Boot, Reset string
+// serverTables defines the views of pg_catalog that show a Server.
+func serverTables() map[string]definition {
+	views := map[string]definition{}
+	for _, view := range []string{
+		"pg_settings", "pg_stat_activity", "pg_stat_ssl", "pg_stat_gssapi", "pg_locks", "pg_prepared_statements", "pg_cursors",
+	} {
+		views[view] = records(func(q *query) []fields { return q.sessionRows(view) })
+	}
+	return views
 }
 
-// Backend is a session. A zero time is NULL in pg_stat_activity, and so is an empty WaitEventType or WaitEvent.
-type Backend struct {
-	PID int32
-	// Catalog is the session's current catalog.
-	Catalog, User, Application string
-	// Client is not valid if the connection is not TCP.
-	Client                                            netip.AddrPort
-	Start, TransactionStart, QueryStart, StateChanged time.Time
-	WaitEventType, WaitEvent                          string
-	// State is active, idle, idle in transaction, or idle in transaction (aborted).
-	State string
-	// Query is the running or the last message, without the secrets that its statements hold.
-	Query string
-	// TLS is nil unless the connection is encrypted.
-	TLS *tls.ConnectionState
-	// Hidden says that the session is another role's, and that only PID, Catalog, User and Application are told.
-	Hidden bool
+func (s *snapshot) server() Server {
+	server, ok := s.session.(Server)
+	if !ok {
+		panic(failure{sqlerr.Unsupported("reading the state of sessions here")})
+	}
+	return server
 }
 
-// Lock is an advisory lock of a catalog, which a session holds or waits for.
-type Lock struct {
-	function.AdvisoryLock
-	Catalog string
-	PID     int32
-	Granted bool
-}
-
-// PreparedStatement is a statement that PREPARE or a Parse message has named.
-type PreparedStatement struct {
-	Name, Statement string
-	Prepared        time.Time
-	// ResultTypes is nil if the statement returns no rows.
-	ParameterTypes, ResultTypes []types.OID
-	FromSQL                     bool
-	// Plans counts its runs, each of which has a plan of its own.
-	Plans int64
-}
-
-// Cursor is a portal that DECLARE or a Bind message has opened.
-type Cursor struct {
-	Name, Statement              string
-	Holdable, Binary, Scrollable bool
-	Created                      time.Time
+// sessionRows adds the oids to a Server's rows.
+func (s *snapshot) sessionRows(view string) (rows []fields) {
+	for _, row := range s.server().SessionRows(view) {
+		if name, ok := row["datname"].(string); ok {
+			oid := s.databaseOID(name)
+			row["datid"], row["database"] = oid, oid
+		}
+		if name, ok := row["usename"].(string); ok {
+			row["usesysid"] = s.owner(name).OID
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }

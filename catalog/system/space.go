@@ -2,6 +2,7 @@ package system
 
 import (
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/catalog/internal/naming"
 	"github.com/pgweir/pgweir/catalog/system/internal/oids"
 	"github.com/pgweir/pgweir/sql/ddl"
 )
@@ -36,7 +37,7 @@ func (n *space) isIn(viewer string) bool {
 func (n *space) nameIn(viewer string) string {
 	switch {
 	case n.isTemporary():
-		return catalog.TemporarySchemaName
+		return naming.TemporarySchema
 	case n.isIn(viewer):
 		return n.Name
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/apache/arrow-go/v18/arrow"
+
 	"github.com/pgweir/pgweir/connectors/warehouse/internal/datafile"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/types"
@@ -77,7 +79,7 @@ func (a *appender) addToFile(row []types.Datum) error {
 
 func (a *appender) flush() {
 	rows := a.builder.Finish()
-	a.segment.Bytes += batch.Size(rows)
+	a.segment.Bytes += bufferBytes(rows)
 	a.file.Append(rows)
 }
 
@@ -101,4 +103,16 @@ func (a *appender) abort() {
 		a.file.Abort()
 		a.file = nil
 	}
+}
+
+// bufferBytes returns the bytes in a batch's buffers.
+func bufferBytes(rows arrow.RecordBatch) (bytes int64) {
+	for _, column := range rows.Columns() {
+		for _, buffer := range column.Data().Buffers() {
+			if buffer != nil {
+				bytes += int64(buffer.Len())
+			}
+		}
+	}
+	return bytes
 }

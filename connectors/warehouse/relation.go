@@ -10,11 +10,13 @@ import (
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // relation is an object as the planner sees it. The types that embed it add what each kind can do.
 type relation struct {
+	seal.Mark
 	view   *view
 	object *object
 	name   plan.TableName

@@ -6,10 +6,12 @@ import (
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 )
 
 // view is the warehouse as one statement sees it.
 type view struct {
+	seal.Mark
 	tx      *transaction
 	draft   draft
 	version int

@@ -8,6 +8,9 @@
 //	time, timestamp, timestamptz         Int64, counted as package datetime does
 //	numeric(p,s) where Decimal says so   Decimal64 or Decimal128; NaN is NaN64 or NaN128
 //	everything else                      Binary, in PostgreSQL's binary format
+//
+// A connector returns a [Reader], made by [FromRows], or by a [Builder] and [Produce]. [Coded] and the functions on picked rows are
+// for a reader that decodes a column at a time, and for the engine that drives it.
 package batch
 
 import (

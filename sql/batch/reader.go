@@ -63,15 +63,3 @@ func (r *rowReader) Next() (arrow.RecordBatch, error) {
 }
 
 func (r *rowReader) Close() {}
-
-// Size returns the bytes in a batch's buffers.
-func Size(rows arrow.RecordBatch) (bytes int64) {
-	for _, column := range rows.Columns() {
-		for _, buffer := range column.Data().Buffers() {
-			if buffer != nil {
-				bytes += int64(buffer.Len())
-			}
-		}
-	}
-	return bytes
-}

@@ -13,6 +13,7 @@ func (s *AlterTable) Tag() string { return "ALTER " + string(s.Kind) }
 
 // Change is a pointer to one of the changes below. Its expressions read the columns that the changes before it leave.
 type Change interface {
+	change()
 	// Action spells the change as errors name it.
 	Action() string
 }
@@ -88,3 +89,16 @@ func (*AddConstraint) Action() string      { return "ADD CONSTRAINT" }
 func (*DropConstraint) Action() string     { return "DROP CONSTRAINT" }
 func (*ValidateConstraint) Action() string { return "VALIDATE CONSTRAINT" }
 func (*SetOwner) Action() string           { return "OWNER TO" }
+
+func (*AddColumn) change()          {}
+func (*DropColumn) change()         {}
+func (*SetType) change()            {}
+func (*SetColumnDefault) change()   {}
+func (*SetNotNull) change()         {}
+func (*AddIdentity) change()        {}
+func (*SetIdentity) change()        {}
+func (*DropIdentity) change()       {}
+func (*AddConstraint) change()      {}
+func (*DropConstraint) change()     {}
+func (*ValidateConstraint) change() {}
+func (*SetOwner) change()           {}

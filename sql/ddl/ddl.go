@@ -1,5 +1,8 @@
 // Package ddl holds the analyzed statements that define schemas, tables, views, sequences and indexes.
 // Their names are resolved and their expressions typed, and any catalog may carry them out.
+//
+// A later release may add statements and changes, so refuse those that you do not know. The fields of [Expression], [StoredQuery]
+// and [IndexKey], and of what they hold, are stored under their names.
 package ddl
 
 import (
@@ -10,6 +13,7 @@ import (
 
 // Statement is the content of a Command: a pointer to one of this package's statements.
 type Statement interface {
+	statement()
 	// Tag returns the command tag.
 	Tag() string
 	// Objects names what the statement makes or changes, all in one catalog. A schema has no Table.

@@ -191,3 +191,9 @@ func (s *Vacuum) Tag() string {
 	}
 	return "VACUUM"
 }
+
+func (Target) statement()    {}
+func (*Drop) statement()     {}
+func (*Truncate) statement() {}
+func (*Lock) statement()     {}
+func (*Vacuum) statement()   {}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/internal/spell"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -48,7 +49,7 @@ func (w *writer) aggregateCall(e *plan.AggregateCall) value {
 	if len(e.Order) > 0 || filter != nil {
 		w.need(aggregateTail)
 	}
-	if name == function.Quotient {
+	if name == spell.Quotient {
 		return w.average(e, list, digits)
 	}
 	sql := name + "(" + list + ")"

@@ -1,4 +1,7 @@
 // Package dialect writes a plan as SQL. One writer serves every dialect, and says only what a dialect declares.
+//
+// A connector of a SQL source picks a [Dialect], and is given each [Query] to run. A new dialect is added in this package.
+// [DuckDB], [Blocks] and [Dialect.Write] are exported for the planner.
 package dialect
 
 import (
@@ -122,9 +125,6 @@ const (
 	neverBytes                     // its bytes are not UTF-8's
 )
 
-// Name returns the key of the dialect's spellings.
-func (d *Dialect) Name() string { return d.name }
-
 // TypeName spells a type.
 func (d *Dialect) TypeName(t types.Type) string { return d.typeName(t) }
 
@@ -142,8 +142,8 @@ func (d *Dialect) Literal(t types.Type, value types.Datum) string {
 	return "CAST(NULL AS " + d.typeName(t) + ")"
 }
 
-// Relation is a leaf that the engine of a dialect provides itself. Its columns are named c1, c2….
-type Relation interface {
+// engineRelation is a leaf that the engine of a dialect provides itself. Its columns are named c1, c2….
+type engineRelation interface {
 	plan.Node
 	// Relation returns what stands in FROM.
 	Relation() string

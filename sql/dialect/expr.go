@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/internal/spell"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -156,7 +157,7 @@ func (w *writer) bare(c *plan.Const) string {
 func (w *writer) spelling(f *function.Function) string {
 	spelling := f.Spellings[w.name]
 	if w.defining && (spelling == "" || w.private != "" && strings.Contains(spelling, w.private)) {
-		spelling = f.Spellings[w.name+function.Stored]
+		spelling = f.Spellings[spell.StoredKey(w.name)]
 	}
 	if spelling == "" || w.lacks != nil && w.lacks(f) {
 		w.refuse("a %s source does not compute %s as the gateway must", w.name, f.Signature())
@@ -168,8 +169,8 @@ func (w *writer) spelling(f *function.Function) string {
 func (w *writer) callSpelling(e *plan.Call) string {
 	if len(e.Args) > 0 {
 		if constant, fixed := e.Args[0].(*plan.Const); fixed {
-			if field, ok := constant.Value.(string); ok && e.Func.Spellings[function.FieldKey(w.name, field)] != "" {
-				return e.Func.Spellings[function.FieldKey(w.name, field)]
+			if field, ok := constant.Value.(string); ok && e.Func.Spellings[spell.FieldKey(w.name, field)] != "" {
+				return e.Func.Spellings[spell.FieldKey(w.name, field)]
 			}
 		}
 	}
@@ -181,7 +182,7 @@ func (w *writer) call(e *plan.Call) value {
 		return value{sql: definer{w}.nextValue(e)}
 	}
 	template, args := w.callSpelling(e), w.exprs(e.Args)
-	if template == function.Quotient {
+	if template == spell.Quotient {
 		args[0].digits, args[1].digits = digitsIn(e.Args[0], args[0]), digitsIn(e.Args[1], args[1])
 		return w.quotient(args[0], args[1])
 	}

@@ -11,7 +11,7 @@ import (
 
 func (w *writer) node(n plan.Node) *block {
 	switch n := n.(type) {
-	case Relation:
+	case engineRelation:
 		return w.source(n.Relation(), n.Columns())
 	case *plan.Scan:
 		return w.scan(n)

@@ -1,5 +1,7 @@
 // Package function describes functions, operators, casts and aggregates: how each is called,
 // how Go computes it, and how each SQL dialect spells it exactly.
+//
+// An extension fills in a [Function], often with an adapter such as [Pure1], and hands it to its hooks. The [Registry] is the gateway's.
 package function
 
 import (
@@ -7,6 +9,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/sql/types/numeric"
 )
@@ -83,17 +86,7 @@ const (
 	MySQL    = "mysql"
 	DuckDB   = "duckdb"
 	Trino    = "trino"
-	// Stored follows a dialect's name in the key of a spelling that is only for definitions, such as defaults.
-	Stored = " definitions"
-	// PostgresStored spells a function that a PostgreSQL source is sent only in a definition, such as a default.
-	PostgresStored = Postgres + Stored
 )
-
-// Quotient is the spelling of a division or an average of numerics, in a dialect that can round it as PostgreSQL does.
-const Quotient = "$q"
-
-// FieldKey is the key of a spelling that holds only where the first argument is a constant field or unit, such as 'year'.
-func FieldKey(dialect, field string) string { return dialect + " field " + strings.ToLower(field) }
 
 // Function is one overload. It does not change once it is in a Registry.
 type Function struct {
@@ -181,6 +174,7 @@ type Direction struct{ Descending, NullsFirst bool }
 
 // Env is what a function can ask of the session. It is safe for concurrent use while a statement runs.
 type Env interface {
+	seal.Interface
 	// Format returns the statement's settings for values. Its Now is the start of the transaction.
 	Format() *types.Format
 	// Setting returns a run-time parameter as SHOW prints it.

@@ -7,28 +7,18 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// Registry finds functions by name. Fill it at start-up; after that it is safe for concurrent reads.
+// Registry finds functions by name. The zero value is empty. Fill it at start-up; after that it is safe for concurrent reads.
 type Registry struct {
 	functions map[string][]*Function
 	operators map[string][]*Function
 	casts     map[[2]types.OID]*Function
 }
 
-// NewRegistry returns a registry with the signatures of PostgreSQL 16, none of them implemented yet.
-func NewRegistry() *Registry {
-	r := &Registry{
-		functions: map[string][]*Function{},
-		operators: map[string][]*Function{},
-		casts:     map[[2]types.OID]*Function{},
-	}
-	for f := range postgresSignatures() {
-		r.Add(f)
-	}
-	return r
-}
-
 // Add registers f, and returns the function with the same name and arguments that it replaced, if any.
 func (r *Registry) Add(f *Function) (replaced *Function) {
+	if r.casts == nil {
+		r.functions, r.operators, r.casts = map[string][]*Function{}, map[string][]*Function{}, map[[2]types.OID]*Function{}
+	}
 	if f.Kind == Cast {
 		key := [2]types.OID{f.Args[0], f.Result}
 		replaced, r.casts[key] = r.casts[key], f

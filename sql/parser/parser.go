@@ -1,4 +1,7 @@
 // Package parser turns SQL text into plan nodes, through a chain of parsers that ends in PostgreSQL's grammar.
+//
+// An extension writes a [Builder], and reads its statement with a [Cursor]. [Split], [Chain], [Template] and [Unread] are exported for the
+// server. No signature has the grammar's own types, so that its version can change.
 package parser
 
 import (

@@ -7,6 +7,7 @@ import (
 
 // Expr is a typed scalar expression. Like a node it is a pointer, and never changes once made.
 type Expr interface {
+	expr()
 	Type() types.Type
 	Operands() []Expr
 	// WithOperands returns a copy with other operands.
@@ -189,3 +190,21 @@ func (e *Subquery) WithPlan(n Node) *Subquery {
 	}
 	return &Subquery{Kind: e.Kind, Plan: n, Test: e.Test}
 }
+
+// These are all the expressions. A later release may add more.
+
+func (*ColumnRef) expr()     {}
+func (*Const) expr()         {}
+func (*Param) expr()         {}
+func (*Call) expr()          {}
+func (*Logic) expr()         {}
+func (*Not) expr()           {}
+func (*IsNull) expr()        {}
+func (*Case) expr()          {}
+func (*Coalesce) expr()      {}
+func (*Quantified) expr()    {}
+func (*Let) expr()           {}
+func (*Subquery) expr()      {}
+func (*AggregateCall) expr() {}
+func (*Grouping) expr()      {}
+func (*Default) expr()       {}

@@ -1,10 +1,15 @@
 // Package plan is the typed, immutable tree of a statement. Columns have unique ids; nothing matches by name.
+//
+// A rule reads and rewrites a plan with [Walk], [Transform] and their kin. A later release may add nodes and expressions, so a rule must
+// leave alone those that it does not know. An extension may add a [Node] of its own, but no [Expr]. The nodes of SET, BEGIN, PREPARE
+// and the like go from the parser straight to the session.
 package plan
 
 import (
 	"context"
 	"time"
 
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -92,6 +97,7 @@ func (n *Explain) WithChildren(children []Node) Node {
 
 // Runner lets a command run a query in the command's own transaction.
 type Runner interface {
+	seal.Interface
 	// Query calls each for every row of a parsed or bound query. The row is valid during the call.
 	Query(ctx context.Context, query Node, each func(row []types.Datum) error) error
 	// Compile prepares an expression over rows of a schema. Its value is converted to t as an assignment

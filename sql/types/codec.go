@@ -8,6 +8,7 @@ import (
 
 // Codec reads, writes and orders the non-NULL values of one Type.
 type Codec interface {
+	codec()
 	// Parse reads the text form and applies the modifier, as an assignment does.
 	Parse(text string, f *Format) (Datum, error)
 	AppendText(buf []byte, d Datum, f *Format) []byte
@@ -154,3 +155,20 @@ func appendInt64[T ~int64](buf []byte, n T) []byte {
 func appendIntKey[T ~int | ~int32 | ~int64](buf []byte, n T) []byte {
 	return binary.BigEndian.AppendUint64(buf, uint64(n)^1<<63)
 }
+
+// Every other codec embeds one of these.
+
+func (arrayCodec) codec()    {}
+func (boolCodec) codec()     {}
+func (byteaCodec) codec()    {}
+func (charCodec) codec()     {}
+func (counted[T]) codec()    {}
+func (floatCodec) codec()    {}
+func (inetCodec) codec()     {}
+func (intCodec) codec()      {}
+func (intervalCodec) codec() {}
+func (jsonbCodec) codec()    {}
+func (numericCodec) codec()  {}
+func (recordCodec) codec()   {}
+func (textCodec) codec()     {}
+func (uuidCodec) codec()     {}

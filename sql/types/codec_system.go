@@ -3,11 +3,13 @@ package types
 import (
 	"strings"
 
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // Objects knows the names of what the reg* types stand for, as one statement sees them. It is safe for concurrent use.
 type Objects interface {
+	seal.Interface
 	// Find returns the oid that a name means as a value of the type t.
 	Find(t OID, name string) (uint32, error)
 	// Name returns the shortest name that Find reads as this oid, or "" if there is no such object.

@@ -75,7 +75,6 @@ type Category byte
 
 // The categories that type resolution asks about.
 const (
-	CategoryArray    Category = 'A'
 	CategoryDateTime Category = 'D'
 	CategoryNumeric  Category = 'N'
 	CategoryPseudo   Category = 'P'

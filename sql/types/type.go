@@ -1,4 +1,6 @@
 // Package types holds PostgreSQL's types and values: their text and binary forms, order and modifiers.
+//
+// A value is a [Datum], and [Type.Codec] reads, prints and orders it.
 package types
 
 import (

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
+	"github.com/pgweir/pgweir/pgwire/internal/views"
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -51,7 +52,7 @@ func (s *Session) showIdle() {
 }
 
 // backend describes the session to another.
-func (s *Session) backend() system.Backend {
+func (s *Session) backend() views.Backend {
 	s.mu.Lock()
 	b := s.activity
 	s.mu.Unlock()
@@ -79,31 +80,33 @@ func (b *Backends) CountByState() map[string]int {
 	return counts
 }
 
-func (e *env) Settings() []system.Setting { return e.session.settings.Describe() }
+func (e *env) SessionRows(view string) []map[string]any { return views.Rows(e, view) }
 
-func (e *env) Backends() (backends []system.Backend) {
+func (e *env) Settings() []views.Setting { return e.session.settings.Describe() }
+
+func (e *env) Backends() (backends []views.Backend) {
 	roles, user := e.session.roles(), e.User()
 	for _, s := range e.session.shared.Backends.all() {
 		b := s.backend()
 		if !roles.ActsFor(user, b.User) {
-			b = system.Backend{PID: b.PID, Catalog: b.Catalog, User: b.User, Application: b.Application, Hidden: true}
+			b = views.Backend{PID: b.PID, Catalog: b.Catalog, User: b.User, Application: b.Application, Hidden: true}
 		}
 		backends = append(backends, b)
 	}
 	return backends
 }
 
-func (e *env) Locks() (locks []system.Lock) {
+func (e *env) Locks() (locks []views.Lock) {
 	for _, s := range e.session.shared.Backends.all() {
 		for _, l := range s.locks.Locks() {
 			lock := function.AdvisoryLock{Key: l.Number, Pair: l.Pair, Shared: l.Shared}
-			locks = append(locks, system.Lock{AdvisoryLock: lock, Catalog: l.Catalog, PID: int32(s.id), Granted: l.Granted})
+			locks = append(locks, views.Lock{AdvisoryLock: lock, Catalog: l.Catalog, PID: int32(s.id), Granted: l.Granted})
 		}
 	}
 	return locks
 }
 
-func (e *env) PreparedStatements() (list []system.PreparedStatement) {
+func (e *env) PreparedStatements() (list []views.PreparedStatement) {
 	s := e.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -112,7 +115,7 @@ func (e *env) PreparedStatements() (list []system.PreparedStatement) {
 			continue
 		}
 		p := s.statements[name]
-		described := system.PreparedStatement{
+		described := views.PreparedStatement{
 			Name: name, Statement: p.shown, Prepared: p.created, ParameterTypes: oidsOf(p.params), FromSQL: p.fromSQL, Plans: p.runs.Load(),
 		}
 		if p.returnsRows {
@@ -126,13 +129,13 @@ func (e *env) PreparedStatements() (list []system.PreparedStatement) {
 	return list
 }
 
-func (e *env) Cursors() (list []system.Cursor) {
+func (e *env) Cursors() (list []views.Cursor) {
 	s := e.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, name := range slices.Sorted(maps.Keys(s.portals)) {
 		p := s.portals[name]
-		described := system.Cursor{Name: name, Statement: p.shown, Created: p.opened}
+		described := views.Cursor{Name: name, Statement: p.shown, Created: p.opened}
 		if d := p.declared; d != nil {
 			described.Holdable, described.Binary, described.Scrollable = d.Hold, d.Binary, !d.NoScroll
 		}

@@ -72,8 +72,7 @@ func (b *Backends) Cancel(key protocol.Key) {
 	}
 }
 
-var _ function.Backend = (*env)(nil)
-
+// PID and the methods below are what the built-in functions ask of a session; see sql/function/builtin/internal/backend.
 func (e *env) PID() int32 { return int32(e.session.id) }
 
 func (e *env) Query() string { return e.statement.shown }

@@ -10,9 +10,9 @@ import (
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
-	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 	"github.com/pgweir/pgweir/sql/types/datetime"
@@ -20,7 +20,7 @@ import (
 
 // env is the session as one statement sees it. It holds that statement's context and catalogs until release.
 type env struct {
-	planner.Seal
+	seal.Mark
 	session *Session
 	tx      *transaction
 	ctx     context.Context

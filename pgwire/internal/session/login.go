@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
+	"github.com/pgweir/pgweir/pgwire/internal/views"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/store/spill"
@@ -71,7 +71,7 @@ func New(ctx context.Context, shared *Shared, conn *protocol.Conn, login Login, 
 	}
 	s := &Session{
 		shared: shared, conn: conn, user: login.User, account: account, ended: make(chan struct{}), locks: shared.Advisory.NewOwner(),
-		activity: system.Backend{Client: conn.Client(), Start: time.Now(), TLS: conn.TLS()},
+		activity: views.Backend{Client: conn.Client(), Start: time.Now(), TLS: conn.TLS()},
 		told:     map[string]string{}, statements: map[string]*prepared{}, portals: map[string]*portal{},
 	}
 	s.settings = settings.NewValues(shared.Settings, s, login.User, home.Name(), home.DefaultNamespace())

@@ -15,11 +15,11 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/extensions"
 	"github.com/pgweir/pgweir/pgwire/internal/advisory"
 	"github.com/pgweir/pgweir/pgwire/internal/protocol"
 	"github.com/pgweir/pgweir/pgwire/internal/settings"
+	"github.com/pgweir/pgweir/pgwire/internal/views"
 	"github.com/pgweir/pgweir/planner"
 	"github.com/pgweir/pgweir/sql/parser"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -93,7 +93,7 @@ type Session struct {
 	mu         sync.Mutex
 	statements map[string]*prepared
 	portals    map[string]*portal
-	activity   system.Backend
+	activity   views.Backend
 	// cancelRunning cancels the statement that is running, if one is.
 	cancelRunning context.CancelCauseFunc
 }

@@ -4,17 +4,17 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pgweir/pgweir/catalog/system"
+	"github.com/pgweir/pgweir/pgwire/internal/views"
 )
 
 // Describe returns the rows of pg_settings.
-func (v *Values) Describe() []system.Setting {
+func (v *Values) Describe() []views.Setting {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	described := make([]system.Setting, len(v.table.listed))
+	described := make([]views.Setting, len(v.table.listed))
 	for i, d := range v.table.listed {
 		key, a := strings.ToLower(d.Name), d.accept
-		described[i] = system.Setting{
+		described[i] = views.Setting{
 			Name: d.Name, Category: v.table.categories[d], Description: d.Description, Context: "user", Source: v.source(key),
 			Type: a.kind, Unit: baseUnit(a.units), Min: a.low, Max: a.high, EnumValues: a.words,
 			Value: a.inBaseUnit(v.get(key)), Boot: a.inBaseUnit(d.initial), Reset: a.inBaseUnit(v.resetValue(key)),

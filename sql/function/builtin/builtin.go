@@ -1,4 +1,6 @@
 // Package builtin implements PostgreSQL's everyday functions, one family to a package under internal.
+//
+// It is exported for the wiring of the gateway. An extension has no use for it.
 package builtin
 
 import (
@@ -22,7 +24,7 @@ import (
 
 // Registry returns a new registry with every built-in function.
 func Registry() *function.Registry {
-	table := define.Table{Registry: function.NewRegistry()}
+	table := define.NewTable()
 	for _, register := range []func(define.Table){
 		aggregate.Register,
 		arithmetic.Register,

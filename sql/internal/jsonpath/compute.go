@@ -21,7 +21,7 @@ func (w walk) sign(n *node, item jsonb.Value) error {
 		case v.Kind() != jsonb.Number && next == nil && w.found == nil:
 			return nil // a later operand may still show that an item exists
 		case v.Kind() != jsonb.Number:
-			return mismatch(sqlerr.SQLJSONNumberNotFound, "operand of unary jsonpath operator %s is not a numeric value", n.text)
+			return mismatch(numberNotFound, "operand of unary jsonpath operator %s is not a numeric value", n.text)
 		case n.text == "-":
 			v = jsonb.NewNumber(v.Number().Neg())
 		}
@@ -62,7 +62,7 @@ func (w walk) method(n *node, item jsonb.Value) error {
 		} else if w.lax {
 			return w.run(n.next, integer(1))
 		}
-		return w.misfit(sqlerr.SQLJSONArrayNotFound, "jsonpath item method .size() can only be applied to an array")
+		return w.misfit(arrayNotFound, "jsonpath item method .size() can only be applied to an array")
 	case "keyvalue":
 		return w.keyValue(n, item)
 	case "datetime":
@@ -86,7 +86,7 @@ func numericMethod(name string, item jsonb.Value) (numeric.Value, error) {
 		}
 		return numeric.Parse(strconv.FormatFloat(x, 'g', sureDigits, 64))
 	case item.Kind() != jsonb.Number:
-		return v, mismatch(sqlerr.NonNumericSQLJSONItem, "jsonpath item method .%s() can only be applied to a numeric value", name)
+		return v, mismatch(nonNumericItem, "jsonpath item method .%s() can only be applied to a numeric value", name)
 	case name == "double":
 		_, err := double(v.String())
 		return v, err
@@ -104,7 +104,7 @@ func double(text string) (float64, error) {
 	text = strings.Trim(text, scan.Spaces)
 	x, rest, inRange := scan.Float(text, 64)
 	if text == "" || rest != "" || !inRange || math.IsNaN(x) || math.IsInf(x, 0) {
-		return 0, mismatch(sqlerr.NonNumericSQLJSONItem, "argument of jsonpath item method .double() is not a valid double precision number")
+		return 0, mismatch(nonNumericItem, "argument of jsonpath item method .double() is not a valid double precision number")
 	}
 	return x, nil
 }
@@ -113,7 +113,7 @@ func double(text string) (float64, error) {
 // which we know only for the document itself.
 func (w walk) keyValue(n *node, item jsonb.Value) error {
 	if item.Kind() != jsonb.Object {
-		return mismatch(sqlerr.SQLJSONObjectNotFound, "jsonpath item method .keyvalue() can only be applied to an object")
+		return mismatch(objectNotFound, "jsonpath item method .keyvalue() can only be applied to an object")
 	}
 	ofDocument := w.path.root.kind == document && w.path.root.next == n && w.doc.Kind() == jsonb.Object
 	if !ofDocument && !hidesID(n.next) {

@@ -10,6 +10,16 @@ import (
 	"github.com/pgweir/pgweir/sql/types/numeric"
 )
 
+// The SQLSTATEs of a Mismatch.
+const (
+	invalidSubscript sqlerr.Code = "22033"
+	nonNumericItem   sqlerr.Code = "22036"
+	arrayNotFound    sqlerr.Code = "22039"
+	memberNotFound   sqlerr.Code = "2203A"
+	numberNotFound   sqlerr.Code = "2203B"
+	objectNotFound   sqlerr.Code = "2203C"
+)
+
 // Mismatch is an error that comes of the document, such as a missing key. A predicate
 // takes it as unknown, and a caller may keep silent about it.
 type Mismatch struct{ error }
@@ -191,14 +201,14 @@ func (w walk) members(n *node, item jsonb.Value) error {
 	case n.kind == anyMember && isObject:
 		return each(n.next, children(item), w.run)
 	case n.kind == anyMember:
-		return w.misfit(sqlerr.SQLJSONObjectNotFound, "jsonpath wildcard member accessor can only be applied to an object")
+		return w.misfit(objectNotFound, "jsonpath wildcard member accessor can only be applied to an object")
 	case !isObject:
-		return w.misfit(sqlerr.SQLJSONMemberNotFound, "jsonpath member accessor can only be applied to an object")
+		return w.misfit(memberNotFound, "jsonpath member accessor can only be applied to an object")
 	}
 	if value, found := item.Field(n.text); found {
 		return w.run(n.next, value)
 	}
-	return w.misfit(sqlerr.SQLJSONMemberNotFound, `JSON object does not contain key "%s"`, n.text)
+	return w.misfit(memberNotFound, `JSON object does not contain key "%s"`, n.text)
 }
 
 func (w walk) elements(n *node, item jsonb.Value) error {
@@ -208,9 +218,9 @@ func (w walk) elements(n *node, item jsonb.Value) error {
 	case w.lax:
 		elems = []jsonb.Value{item}
 	case n.kind == anyElement:
-		return w.misfit(sqlerr.SQLJSONArrayNotFound, "jsonpath wildcard array accessor can only be applied to an array")
+		return w.misfit(arrayNotFound, "jsonpath wildcard array accessor can only be applied to an array")
 	default:
-		return w.misfit(sqlerr.SQLJSONArrayNotFound, "jsonpath array accessor can only be applied to an array")
+		return w.misfit(arrayNotFound, "jsonpath array accessor can only be applied to an array")
 	}
 	if n.kind == anyElement {
 		return each(n.next, elems, w.run)
@@ -223,7 +233,7 @@ func (w walk) elements(n *node, item jsonb.Value) error {
 			to, err = w.subscript(n.args[i+1], item)
 		}
 		if err == nil && (from < 0 || from > to || to > w.last) {
-			err = w.misfit(sqlerr.InvalidSQLJSONSubscript, "jsonpath array subscript is out of bounds")
+			err = w.misfit(invalidSubscript, "jsonpath array subscript is out of bounds")
 		}
 		if from, to = max(from, 0), min(to, w.last); err == nil && from <= to {
 			err = each(n.next, elems[from:to+1], w.run)
@@ -241,11 +251,11 @@ func (w walk) subscript(n *node, item jsonb.Value) (int, error) {
 		return 0, err
 	}
 	if !isOneNumber(found) {
-		return 0, mismatch(sqlerr.InvalidSQLJSONSubscript, "jsonpath array subscript is not a single numeric value")
+		return 0, mismatch(invalidSubscript, "jsonpath array subscript is not a single numeric value")
 	}
 	index, fits := found[0].Number().Trunc(0).Int64()
 	if !fits || index < math.MinInt32 || index > math.MaxInt32 {
-		return 0, mismatch(sqlerr.InvalidSQLJSONSubscript, "jsonpath array subscript is out of integer range")
+		return 0, mismatch(invalidSubscript, "jsonpath array subscript is out of integer range")
 	}
 	return int(index), nil
 }

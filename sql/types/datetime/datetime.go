@@ -1,4 +1,6 @@
 // Package datetime implements PostgreSQL's dates, times, intervals and time zones.
+//
+// Functions and connectors need the values and [Zone]. To read or print one by a session's settings, use its type's codec in package types.
 package datetime
 
 import (

@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/pgweir/pgweir/sql/internal/scan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
@@ -34,7 +35,7 @@ func (l *lexer) advance() (err error) {
 	case s == "":
 	case s[0] == '"':
 		n, err = l.scanString(s)
-	case s[0] == '-' || isDigit(s[0]):
+	case s[0] == '-' || scan.IsDigit(s[0]):
 		n, err = scanNumber(s)
 	case strings.IndexByte("{}[],:", s[0]) >= 0:
 		n = 1
@@ -48,10 +49,8 @@ func (l *lexer) advance() (err error) {
 	return err
 }
 
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
-
 func isWordByte(c byte) bool {
-	return isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c >= utf8.RuneSelf
+	return scan.IsDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c >= utf8.RuneSelf
 }
 
 func skip(s string, i int, while func(byte) bool) int {
@@ -71,7 +70,7 @@ func scanNumber(s string) (int, error) {
 		return false
 	}
 	digits := func() {
-		end := skip(s, i, isDigit)
+		end := skip(s, i, scan.IsDigit)
 		i, valid = end, valid && end > i
 	}
 	accept("-")

@@ -61,8 +61,8 @@ func (v Value) Mul(w Value) (Value, error) {
 		return NaN(), nil
 	}
 	product := v.times(w)
-	if product.scale > MaxScale {
-		product = product.Round(MaxScale)
+	if product.scale > maxScale {
+		product = product.Round(maxScale)
 	}
 	return product.Checked()
 }
@@ -169,7 +169,7 @@ func (v Value) Round(scale int) Value { return v.rescale(scale, halfAway) }
 func (v Value) Trunc(scale int) Value { return v.rescale(scale, towardZero) }
 
 func (v Value) rescale(scale int, mode rounding) Value {
-	scale = min(max(scale, -MaxWholeDigits-1), MaxScale)
+	scale = min(max(scale, -maxWholeDigits-1), maxScale)
 	drop := v.Scale() - scale
 	switch {
 	case !v.IsFinite() || drop == 0:

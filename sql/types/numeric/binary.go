@@ -103,7 +103,7 @@ func Decode(data []byte) (Value, error) {
 	default:
 		return Value{}, errBinary("sign")
 	}
-	if scale > MaxScale {
+	if scale > maxScale {
 		return Value{}, errBinary("scale")
 	}
 	// Groups gather in small, and move to large four at a time.

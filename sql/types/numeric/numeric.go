@@ -32,10 +32,10 @@ const (
 
 // The limits of PostgreSQL's storage format.
 const (
-	// MaxScale is the most digits after the decimal point.
-	MaxScale = 16383
-	// MaxWholeDigits is the most digits before it.
-	MaxWholeDigits = 131072
+	// maxScale is the most digits after the decimal point.
+	maxScale = 16383
+	// maxWholeDigits is the most digits before it.
+	maxWholeDigits = 131072
 )
 
 // maxSmallDigits is the most digits that always fit in an int64.
@@ -178,7 +178,7 @@ func (v Value) Magnitude() int {
 // Checked returns v, or an error if it is beyond the limits of the format.
 func (v Value) Checked() (Value, error) {
 	// A digit takes more than 3.3219 bits, which spares all but the very largest values the counting.
-	if v.scale > MaxScale || v.large != nil && v.large.BitLen() > MaxWholeDigits*33219/10000 && v.Magnitude() > MaxWholeDigits {
+	if v.scale > maxScale || v.large != nil && v.large.BitLen() > maxWholeDigits*33219/10000 && v.Magnitude() > maxWholeDigits {
 		return Value{}, errOverflow()
 	}
 	return v, nil

@@ -183,7 +183,7 @@ func (v Value) powInt(n, powerScale int) (Value, error) {
 		exponent = float64(n) * (log10(lead) + float64(weight*groupDigits))
 	}
 	switch {
-	case exponent > MaxWholeDigits:
+	case exponent > maxWholeDigits:
 		return Value{}, errOverflow()
 	case exponent+1 < -maxInexactScale:
 		return FromScaled(0, maxInexactScale), nil

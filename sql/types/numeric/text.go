@@ -91,12 +91,12 @@ func scanLiteral(s string) (literal, bool) {
 
 func (l literal) value() (Value, error) {
 	digits := strings.TrimLeft(l.digits, "0")
-	limit := MaxWholeDigits
+	limit := maxWholeDigits
 	if l.base < 10 {
 		limit *= 4
 	}
 	switch {
-	case l.scale > MaxScale || l.scale < -math.MaxInt32/2 || digits != "" && len(digits)-l.scale > limit:
+	case l.scale > maxScale || l.scale < -math.MaxInt32/2 || digits != "" && len(digits)-l.scale > limit:
 		return Value{}, errOverflow()
 	case digits == "":
 		return FromScaled(0, max(l.scale, 0)), nil

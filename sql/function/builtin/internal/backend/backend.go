@@ -40,29 +40,29 @@ func Register(t define.Table) {
 // void is the value of a function that returns nothing.
 const void = ""
 
-type evaluator func(ctx context.Context, b function.Backend, args []types.Datum) (types.Datum, error)
+type evaluator func(ctx context.Context, b Session, args []types.Datum) (types.Datum, error)
 
 func (eval evaluator) inSession(c *function.Call, args []types.Datum) (types.Datum, error) {
-	b, ok := c.Env.(function.Backend)
+	b, ok := c.Env.(Session)
 	if !ok {
 		return nil, sqlerr.Unsupported("this function outside a client's session")
 	}
 	return eval(c.Context, b, args)
 }
 
-func pid(_ context.Context, b function.Backend, _ []types.Datum) (types.Datum, error) {
+func pid(_ context.Context, b Session, _ []types.Datum) (types.Datum, error) {
 	return int64(b.PID()), nil
 }
 
-func query(_ context.Context, b function.Backend, _ []types.Datum) (types.Datum, error) {
+func query(_ context.Context, b Session, _ []types.Datum) (types.Datum, error) {
 	return b.Query(), nil
 }
 
-func transactionID(_ context.Context, b function.Backend, _ []types.Datum) (types.Datum, error) {
+func transactionID(_ context.Context, b Session, _ []types.Datum) (types.Datum, error) {
 	return b.TransactionID(), nil
 }
 
-func signal(b function.Backend, pid types.Datum, terminate bool) (<-chan struct{}, error) {
+func signal(b Session, pid types.Datum, terminate bool) (<-chan struct{}, error) {
 	ended, err := b.Signal(int32(pid.(int64)), terminate)
 	if ended == nil && err == nil {
 		b.Warn(sqlerr.New(sqlerr.Warning, "PID %d is not a PostgreSQL backend process", pid))
@@ -70,12 +70,12 @@ func signal(b function.Backend, pid types.Datum, terminate bool) (<-chan struct{
 	return ended, err
 }
 
-func cancel(_ context.Context, b function.Backend, args []types.Datum) (types.Datum, error) {
+func cancel(_ context.Context, b Session, args []types.Datum) (types.Datum, error) {
 	ended, err := signal(b, args[0], false)
 	return ended != nil, err
 }
 
-func terminate(ctx context.Context, b function.Backend, args []types.Datum) (types.Datum, error) {
+func terminate(ctx context.Context, b Session, args []types.Datum) (types.Datum, error) {
 	const longest = 1e12 // milliseconds, which a Duration can hold
 	milliseconds := args[1].(int64)
 	if milliseconds < 0 {
@@ -108,7 +108,7 @@ func lockOf(args []types.Datum, shared bool) function.AdvisoryLock {
 }
 
 func lock(shared, transaction, wait bool) evaluator {
-	return func(ctx context.Context, b function.Backend, args []types.Datum) (types.Datum, error) {
+	return func(ctx context.Context, b Session, args []types.Datum) (types.Datum, error) {
 		taken, err := b.Lock(ctx, lockOf(args, shared), transaction, wait)
 		if wait {
 			return void, err
@@ -122,7 +122,7 @@ func unlock(shared bool) evaluator {
 	if shared {
 		mode = "ShareLock"
 	}
-	return func(_ context.Context, b function.Backend, args []types.Datum) (types.Datum, error) {
+	return func(_ context.Context, b Session, args []types.Datum) (types.Datum, error) {
 		held := b.Unlock(lockOf(args, shared))
 		if !held {
 			b.Warn(sqlerr.New(sqlerr.Warning, "you don't own a lock of type %s", mode))
@@ -131,7 +131,7 @@ func unlock(shared bool) evaluator {
 	}
 }
 
-func unlockAll(_ context.Context, b function.Backend, _ []types.Datum) (types.Datum, error) {
+func unlockAll(_ context.Context, b Session, _ []types.Datum) (types.Datum, error) {
 	b.UnlockAll()
 	return void, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/internal/spell"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -75,7 +76,9 @@ func (e Entry) Local() Entry {
 
 // LocalUnlessStored is Local for functions that a source's defaults and views may call, by its own clock or dice.
 func (e Entry) LocalUnlessStored() Entry {
-	return e.set(func(f *function.Function) { f.Spellings[function.PostgresStored] = f.Spellings[function.Postgres] }).Local()
+	return e.set(func(f *function.Function) {
+		f.Spellings[spell.StoredKey(function.Postgres)] = f.Spellings[function.Postgres]
+	}).Local()
 }
 
 // Spell gives the exact spelling in a dialect.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
+	"github.com/pgweir/pgweir/sql/internal/spell"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -39,11 +39,11 @@ func Register(t define.Table) {
 			t.Defined(signatures).Spell(s.dialect, template)
 		}
 		for signatures, template := range s.stored {
-			t.Defined(signatures).Spell(s.dialect+function.Stored, template)
+			t.Defined(signatures).Spell(spell.StoredKey(s.dialect), template)
 		}
 		for field, spellings := range s.byField {
 			for signatures, template := range spellings {
-				t.Defined(signatures).Spell(function.FieldKey(s.dialect, field), template)
+				t.Defined(signatures).Spell(spell.FieldKey(s.dialect, field), template)
 			}
 		}
 	}

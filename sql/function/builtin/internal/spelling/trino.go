@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/internal/spell"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -28,7 +29,7 @@ func trino() source {
 		narrow:   map[types.OID]string{types.Int2: "CAST($1 AS SMALLINT)", types.Int4: "CAST($1 AS INTEGER)", types.Int8: "($1)"},
 		exact: map[string]string{
 			"count() count(any)": "count", "sum(int2) sum(int4) sum(numeric)": "sum", "sum(int8)": "sum CAST($1 AS DECIMAL(19))",
-			"avg(numeric)": function.Quotient, "avg(int2) avg(int4) avg(int8)": function.Quotient + " CAST($1 AS DECIMAL(19))",
+			"avg(numeric)": spell.Quotient, "avg(int2) avg(int4) avg(int8)": spell.Quotient + " CAST($1 AS DECIMAL(19))",
 			"bool_and(bool) every(bool)": "bool_and", "bool_or(bool)": "bool_or",
 
 			"row_number()": "row_number", "rank()": "rank", "dense_rank()": "dense_rank", "percent_rank()": "percent_rank",
@@ -44,7 +45,7 @@ func trino() source {
 			"int4::bool": "($1 <> 0)",
 
 			"+(numeric,numeric)": "($1 + $2)", "-(numeric,numeric)": "($1 - $2)", "*(numeric,numeric)": "($1 * $2)",
-			"/(numeric,numeric)": function.Quotient, "-(numeric)": "(- $1)", "@(numeric) abs(numeric)": "abs($1)",
+			"/(numeric,numeric)": spell.Quotient, "-(numeric)": "(- $1)", "@(numeric) abs(numeric)": "abs($1)",
 			"-(date,date)": "date_diff('day', $2, $1)",
 
 			"~~(text,text)": `($1 LIKE $p2 ESCAPE '\')`, "!~~(text,text)": `($1 NOT LIKE $p2 ESCAPE '\')`,

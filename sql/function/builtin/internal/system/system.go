@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pgweir/pgweir/sql/function"
+	"github.com/pgweir/pgweir/sql/function/builtin/internal/backend"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/define"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/value"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -91,8 +92,8 @@ func currentSetting(c *function.Call, args []types.Datum) (types.Datum, error) {
 	if missingOK := value.Optional(args, 1, false); missingOK {
 		return nil, nil
 	}
-	if backend, ok := c.Env.(function.Backend); ok {
-		return nil, backend.MissingSetting(args[0].(string))
+	if session, ok := c.Env.(backend.Session); ok {
+		return nil, session.MissingSetting(args[0].(string))
 	}
 	return nil, sqlerr.New(sqlerr.UndefinedObject, `unrecognized configuration parameter "%s"`, args[0])
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/value"
+	"github.com/pgweir/pgweir/sql/internal/scan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -155,13 +156,12 @@ func initcap(s string) string {
 		if isLower(c) && !inWord {
 			result[i] -= 'a' - 'A'
 		}
-		inWord = isLower(c) || isDigit(c)
+		inWord = isLower(c) || scan.IsDigit(c)
 	}
 	return string(result)
 }
 
 func isLower(c byte) bool { return c >= 'a' && c <= 'z' }
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func splitPart(s, separator string, n int64) (string, error) {
 	switch {

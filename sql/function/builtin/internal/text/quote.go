@@ -6,12 +6,13 @@ import (
 
 	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/value"
+	"github.com/pgweir/pgweir/sql/internal/scan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
 func quoteIdent(s string) string {
-	plain := s != "" && !isDigit(s[0]) && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz_0123456789") == ""
+	plain := s != "" && !scan.IsDigit(s[0]) && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz_0123456789") == ""
 	if plain && !strings.Contains(keywords, " "+s+" ") {
 		return s
 	}
@@ -67,7 +68,7 @@ func cutIdent(s string) (name, rest, problem string) {
 	if !strings.HasPrefix(s, `"`) {
 		end := 0
 		for end < len(s) && (isLower(s[end]|0x20) || s[end] == '_' || s[end] >= utf8.RuneSelf ||
-			end > 0 && (isDigit(s[end]) || s[end] == '$')) {
+			end > 0 && (scan.IsDigit(s[end]) || s[end] == '$')) {
 			end++
 		}
 		return value.Lower(s[:end]), s[end:], ""

@@ -1,13 +1,15 @@
-package function
+package backend
 
 import (
 	"context"
 
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
-// Backend is what the Env of a client's session can do besides: signal other sessions, and take advisory locks.
-type Backend interface {
+// Session is what the Env of a client's session can do besides: signal other sessions, and take advisory locks.
+// pgwire/internal/session implements it.
+type Session interface {
 	PID() int32
 	// Query returns the message that the statement is part of, without its secrets.
 	Query() string
@@ -17,19 +19,12 @@ type Backend interface {
 	// closes when that session has ended, or nil if there is no such session. Its error says that the role may not.
 	Signal(pid int32, terminate bool) (<-chan struct{}, error)
 	// Lock takes a lock until it is unlocked, or else until the transaction ends, and reports whether it did.
-	Lock(ctx context.Context, lock AdvisoryLock, transaction, wait bool) (bool, error)
+	Lock(ctx context.Context, lock function.AdvisoryLock, transaction, wait bool) (bool, error)
 	// Unlock reports whether the session held the lock.
-	Unlock(lock AdvisoryLock) bool
+	Unlock(lock function.AdvisoryLock) bool
 	UnlockAll()
 	// MissingSetting returns the error of SHOW for a name that is no parameter here.
 	MissingSetting(name string) error
 	// Warn sends the client a WARNING.
 	Warn(warning *sqlerr.Error)
-}
-
-// AdvisoryLock is a lock in the current catalog.
-type AdvisoryLock struct {
-	// Key is one bigint or, with Pair, two integers side by side.
-	Key          int64
-	Pair, Shared bool
 }

@@ -1,4 +1,4 @@
-package function
+package define
 
 import (
 	_ "embed"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgweir/pgweir/sql/function"
 	"github.com/pgweir/pgweir/sql/types"
 )
 
@@ -14,17 +15,26 @@ import (
 //go:embed signatures.tsv
 var signaturesTSV string
 
-func postgresSignatures() iter.Seq[*Function] {
-	kinds := map[string]Kind{
-		"f": Scalar, "p": Operator, "c": Cast, "s": SetReturning,
-		"a": Aggregate, "o": OrderedSet, "h": Hypothetical, "w": Window,
+// NewTable returns a table with the signatures of PostgreSQL 16, none of them implemented yet.
+func NewTable() Table {
+	t := Table{new(function.Registry)}
+	for f := range postgresSignatures() {
+		t.Add(f)
 	}
-	volatilities := map[string]Volatility{"i": Immutable, "s": Stable, "v": Volatile}
-	contexts := map[string]CastContext{"i": Implicit, "a": Assignment, "e": Explicit}
-	return func(yield func(*Function) bool) {
+	return t
+}
+
+func postgresSignatures() iter.Seq[*function.Function] {
+	kinds := map[string]function.Kind{
+		"f": function.Scalar, "p": function.Operator, "c": function.Cast, "s": function.SetReturning,
+		"a": function.Aggregate, "o": function.OrderedSet, "h": function.Hypothetical, "w": function.Window,
+	}
+	volatilities := map[string]function.Volatility{"i": function.Immutable, "s": function.Stable, "v": function.Volatile}
+	contexts := map[string]function.CastContext{"i": function.Implicit, "a": function.Assignment, "e": function.Explicit}
+	return func(yield func(*function.Function) bool) {
 		for line := range strings.Lines(signaturesTSV) {
 			col := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-			f := &Function{
+			f := &function.Function{
 				Kind: kinds[col[0]], Name: col[1], Result: oidOf(col[3]), Volatility: volatilities[col[4]],
 				Strict: col[5] == "t", Variadic: oidOf(col[6]), ArgNames: list(col[7], ","), Context: contexts[col[10]],
 			}
