@@ -12,13 +12,9 @@ import (
 )
 
 // Extension returns the extension "access".
-func Extension() extensions.Extension { return extension{} }
+func Extension() extensions.Extension { return extensions.New("access", install) }
 
-type extension struct{}
-
-func (extension) Name() string { return "access" }
-
-func (extension) Install(hooks *extensions.Hooks) error {
+func install(hooks *extensions.Hooks) error {
 	state := hooks.State()
 	hooks.Parser(newParser, "create role", "create user", "create group", "alter role", "alter user", "alter group",
 		"drop role", "drop user", "drop group", "drop owned", "grant", "revoke")

@@ -11,13 +11,9 @@ import (
 )
 
 // Extension returns the extension "catalogs".
-func Extension() extensions.Extension { return extension{} }
+func Extension() extensions.Extension { return extensions.New("catalogs", install) }
 
-type extension struct{}
-
-func (extension) Name() string { return "catalogs" }
-
-func (extension) Install(hooks *extensions.Hooks) error {
+func install(hooks *extensions.Hooks) error {
 	var claims []string
 	for _, rule := range grammar {
 		claims = append(claims, strings.Join(rule.keywords, " "))

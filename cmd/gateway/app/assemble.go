@@ -11,14 +11,6 @@ import (
 	"github.com/pgweir/pgweir/catalog/system"
 	"github.com/pgweir/pgweir/cmd/gateway/app/internal/backup"
 	"github.com/pgweir/pgweir/cmd/gateway/app/internal/monitor"
-	"github.com/pgweir/pgweir/connectors/files"
-	"github.com/pgweir/pgweir/connectors/hive"
-	"github.com/pgweir/pgweir/connectors/iceberg"
-	"github.com/pgweir/pgweir/connectors/kafka"
-	"github.com/pgweir/pgweir/connectors/mysql"
-	"github.com/pgweir/pgweir/connectors/postgres"
-	"github.com/pgweir/pgweir/connectors/sqlite"
-	"github.com/pgweir/pgweir/connectors/trino"
 	"github.com/pgweir/pgweir/connectors/warehouse"
 	"github.com/pgweir/pgweir/pgwire"
 	"github.com/pgweir/pgweir/planner"
@@ -61,7 +53,7 @@ func (p *program) assemble(ctx context.Context, o *options, c *config, use func(
 	if err := state.UseKey(os.Getenv(secretKeyVariable), o.secretKeyFile); err != nil {
 		return err
 	}
-	kinds, functions := []catalog.Type{postgres.Type(), mysql.Type(), sqlite.Type(), trino.Type(), iceberg.Type(), hive.Type(), kafka.Type(), files.Type()}, builtin.Registry()
+	kinds, functions := connectorTypes(), builtin.Registry()
 	system.Register(functions)
 	hooks, err := p.install(chosen, o, c, kinds, functions)
 	if err != nil {
