@@ -29,7 +29,7 @@ func (l *Lake) provide(ctx context.Context, table catalog.ProvidedTable) (plan.T
 type builtinView struct {
 	catalog.Delegate
 	tx *builtinTx
-	// opened has a *openTable for each plan.TableName, which keeps the statement to one snapshot of it.
+	// opened has an *openTable for each plan.TableName, which keeps the statement to one snapshot of it.
 	opened sync.Map
 }
 

@@ -2,13 +2,13 @@ package delta
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
@@ -87,7 +87,7 @@ func (t *openTable) Change(ctx context.Context, work catalog.Work, intent catalo
 	if err := t.begin(ctx, work, !appends); err != nil {
 		return nil, err
 	}
-	w := &rowWriter{ctx: ctx, caller: work, output: t.newOutput(), row: make([]any, len(t.fields.Fields)), gone: map[int]*roaring64.Bitmap{}}
+	w := &rowWriter{ctx: ctx, caller: work, output: t.newOutput(), row: make([]any, len(t.fields.Fields)), gone: opentable.Gone{}}
 	if w.name = string(intent.Verb); appends {
 		w.name, w.parameters = writeOperation, map[string]string{"mode": "Append"}
 	}
@@ -98,11 +98,10 @@ func (t *openTable) Change(ctx context.Context, work catalog.Work, intent catalo
 type rowWriter struct {
 	*output
 	operation
-	ctx    context.Context
-	caller lake.Caller
-	row    []any
-	// gone has the rows that are updated or deleted, by the index of their file.
-	gone                       map[int]*roaring64.Bitmap
+	ctx                        context.Context
+	caller                     lake.Caller
+	row                        []any
+	gone                       opentable.Gone
 	inserted, updated, deleted int64
 }
 
@@ -113,13 +112,13 @@ func (w *rowWriter) Insert(row []types.Datum) error {
 
 func (w *rowWriter) Update(at plan.Position, _, row []types.Datum) error {
 	w.updated++
-	w.remove(at)
+	w.gone.Add(at)
 	return w.add(row)
 }
 
 func (w *rowWriter) Delete(at plan.Position, _ []types.Datum) error {
 	w.deleted++
-	w.remove(at)
+	w.gone.Add(at)
 	return nil
 }
 
@@ -132,17 +131,10 @@ func (w *rowWriter) add(row []types.Datum) (err error) {
 	return w.append(w.ctx, w.row)
 }
 
-func (w *rowWriter) remove(at plan.Position) {
-	if w.gone[at.File()] == nil {
-		w.gone[at.File()] = roaring64.New()
-	}
-	w.gone[at.File()].Add(uint64(at.Row()))
-}
-
 func (w *rowWriter) Finish() error {
 	t, c := w.table, change{operation: w.operation}
 	vectors := &deltalog.VectorFile{ID: t.tx.target.newID()}
-	for _, index := range slices.Sorted(maps.Keys(w.gone)) {
+	for _, index := range w.gone.Files() {
 		file := t.snapshot.Files[index]
 		kept, err := w.keepRest(file, w.gone[index], vectors)
 		if err != nil {

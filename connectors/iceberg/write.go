@@ -3,8 +3,6 @@ package iceberg
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
+	"github.com/pgweir/pgweir/connectors/internal/opentable"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
@@ -80,7 +79,7 @@ func (t *openTable) Change(ctx context.Context, work catalog.Work, intent catalo
 	if t.Schema(); t.unmet != nil {
 		return nil, t.unmet
 	}
-	w := &rowWriter{ctx: ctx, caller: work, table: t, verb: intent.Verb, row: make([]any, len(t.snapshot.Schema.Fields)), gone: map[int]*roaring64.Bitmap{}}
+	w := &rowWriter{ctx: ctx, caller: work, table: t, verb: intent.Verb, row: make([]any, len(t.snapshot.Schema.Fields)), gone: opentable.Gone{}}
 	// Version 3 always takes deletion vectors, so that the other rows keep their lineage.
 	state := t.snapshot.State
 	w.marks = state.Version() > 2 || state.Version() == 2 && state.Properties()["write."+strings.ToLower(string(intent.Verb))+".mode"] == "merge-on-read"
@@ -107,8 +106,7 @@ type rowWriter struct {
 	// marks says to write delete files, and not to copy the rows that are left.
 	marks bool
 	row   []any
-	// gone has the rows that are updated or deleted, by the index of their file.
-	gone map[int]*roaring64.Bitmap
+	gone  opentable.Gone
 }
 
 func (w *rowWriter) Insert(row []types.Datum) (err error) {
@@ -121,26 +119,19 @@ func (w *rowWriter) Insert(row []types.Datum) (err error) {
 }
 
 func (w *rowWriter) Update(at plan.Position, _, row []types.Datum) error {
-	w.remove(at)
+	w.gone.Add(at)
 	return w.Insert(row)
 }
 
 func (w *rowWriter) Delete(at plan.Position, _ []types.Datum) error {
-	w.remove(at)
+	w.gone.Add(at)
 	return nil
-}
-
-func (w *rowWriter) remove(at plan.Position) {
-	if w.gone[at.File()] == nil {
-		w.gone[at.File()] = roaring64.New()
-	}
-	w.gone[at.File()].Add(uint64(at.Row()))
 }
 
 func (w *rowWriter) Finish() error {
 	t, c := w.table, change{statement: string(w.verb)}
 	var deletions []tablemeta.Deletion
-	for _, index := range slices.Sorted(maps.Keys(w.gone)) {
+	for _, index := range w.gone.Files() {
 		d, err := w.deletion(index)
 		if err != nil {
 			return err

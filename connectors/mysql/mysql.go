@@ -6,12 +6,10 @@ import (
 	"context"
 	"database/sql/driver"
 	"sync/atomic"
-	"time"
 
 	"github.com/jackc/puddle/v2"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/connectors/internal/pooling"
 	"github.com/pgweir/pgweir/connectors/internal/sqldb"
 	"github.com/pgweir/pgweir/connectors/internal/stall"
@@ -53,11 +51,9 @@ func (s *source) Initialize(name string, options catalog.Options) (err error) {
 	if s.settings, s.connector, err = configure(name, options); err != nil {
 		return err
 	}
-	seconds, err := option.Int(name, options, stall.Option, stall.DefaultSeconds, 0)
-	if err != nil {
+	if s.watchdog, err = stall.NewWatchdog(name, options, s.probe); err != nil {
 		return err
 	}
-	s.watchdog = stall.NewWatchdog(time.Duration(seconds)*time.Second, s.probe)
 	if s.Metadata, err = sqlsource.NewMetadata(name, options, s); err != nil {
 		return err
 	}

@@ -4,13 +4,11 @@ package postgres
 import (
 	"context"
 	"sync/atomic"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/internal/option"
 	"github.com/pgweir/pgweir/connectors/internal/pooling"
 	"github.com/pgweir/pgweir/connectors/internal/stall"
 	"github.com/pgweir/pgweir/connectors/sqlsource"
@@ -48,11 +46,10 @@ func (s *source) Initialize(name string, options catalog.Options) error {
 	if err != nil {
 		return err
 	}
-	seconds, err := option.Int(name, options, stall.Option, stall.DefaultSeconds, 0)
-	if err != nil {
+	s.name = name
+	if s.watchdog, err = stall.NewWatchdog(name, options, s.probe); err != nil {
 		return err
 	}
-	s.name, s.watchdog = name, stall.NewWatchdog(time.Duration(seconds)*time.Second, s.probe)
 	config.BeforeConnect, config.AfterConnect = addLine, s.setUpConnection
 	config.BeforeClose = func(conn *pgx.Conn) { s.watchdog.Forget(lineOf(conn)) }
 	if s.Metadata, err = sqlsource.NewMetadata(name, options, s); err != nil {

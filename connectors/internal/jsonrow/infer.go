@@ -7,8 +7,8 @@ import (
 	"github.com/pgweir/pgweir/sql/types"
 )
 
-// MaxFields is the most fields that are inferred. Objects whose keys are data could have any number.
-const MaxFields = 1500
+// maxFields is the most fields that are inferred. Objects whose keys are data could have any number.
+const maxFields = 1500
 
 // Field is a column that holds the values of a key.
 type Field struct {
@@ -50,7 +50,7 @@ func (s *Sample) add(key string, value seen) {
 	}
 	if before, known := s.values[key]; known {
 		s.values[key] = seen{before.shape & value.shape, before.nested || value.nested}
-	} else if len(s.Keys) < MaxFields {
+	} else if len(s.Keys) < maxFields {
 		s.Keys, s.values[key] = append(s.Keys, key), value
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/sql/ddl"
 	"github.com/pgweir/pgweir/sql/plan"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
 )
 
 // Definer has a format's own steps of DDL.
@@ -64,4 +66,12 @@ func (d Definer) alter(ctx context.Context, work catalog.Work, statement ddl.Sta
 
 func (d Definer) unsupported(statement ddl.Statement) error {
 	return sqlerr.Unsupported("%s in a catalog of type %s", statement.Tag(), d.Format)
+}
+
+// NoteFixedScale tells the client if a new column is a numeric without a scale, which the formats cannot store as such.
+func NoteFixedScale(work catalog.Work, c ddl.Column) {
+	if c.Type.Scalar().Equal(types.Of(types.Numeric)) {
+		work.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "column %q is stored as decimal(38,%d), and keeps no trailing zeros", c.Name, tablefile.UnconstrainedScale).
+			WithHint("Give it a precision and a scale, as in numeric(20,2)."))
+	}
 }

@@ -8,6 +8,9 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/pgweir/pgweir/catalog"
+	"github.com/pgweir/pgweir/connectors/internal/option"
 )
 
 // Probe asks a source over a new connection for the ids of the connections for which it has no work in hand: they are idle, or
@@ -38,11 +41,15 @@ type watched struct {
 	still int
 }
 
-// NewWatchdog returns one that does nothing if timeout is 0.
-func NewWatchdog(timeout time.Duration, probe Probe) *Watchdog {
-	w := &Watchdog{timeout: timeout, probe: probe, lines: map[*Line]*watched{}}
+// NewWatchdog takes its timeout from a catalog's Option, and does nothing if that is 0.
+func NewWatchdog(catalogName string, options catalog.Options, probe Probe) (*Watchdog, error) {
+	seconds, err := option.Int(catalogName, options, Option, DefaultSeconds, 0)
+	if err != nil {
+		return nil, err
+	}
+	w := &Watchdog{timeout: time.Duration(seconds) * time.Second, probe: probe, lines: map[*Line]*watched{}}
 	w.open, w.close = context.WithCancel(context.Background())
-	return w
+	return w, nil
 }
 
 // Close stops watching.

@@ -11,8 +11,8 @@ import (
 	"github.com/pgweir/pgweir/sql/types/datetime"
 )
 
-// NullFolder stands for NULL in the name of a partition's folder.
-const NullFolder = "__HIVE_DEFAULT_PARTITION__"
+// nullFolder stands for NULL in the name of a partition's folder.
+const nullFolder = "__HIVE_DEFAULT_PARTITION__"
 
 // partitionText returns a file's value for a partition column, which is empty for NULL.
 func (f *File) partitionText(field *tablefile.Field) string {
@@ -35,7 +35,7 @@ func ParsePartition(t *tablefile.Type, text string) (any, error) {
 		return nil, nil
 	case t.Kind == tablefile.Binary:
 		return binaryOf(text), nil
-	case t.Kind != tablefile.String && text == NullFolder:
+	case t.Kind != tablefile.String && text == nullFolder:
 		return nil, nil
 	case t.Kind == tablefile.Date || t.Kind == tablefile.Timestamp || t.Kind == tablefile.LocalTimestamp:
 		if text = strings.TrimPrefix(text, "+"); text == "" || text[0] < '0' || text[0] > '9' { // PostgreSQL would take "today"
@@ -115,7 +115,7 @@ func (s *Schema) folder(f *File, special string) string {
 	for _, i := range s.Partition {
 		value := escapeFolder(f.partitionText(&s.Fields[i]), special)
 		if value == "" {
-			value = NullFolder
+			value = nullFolder
 		}
 		folders = append(folders, escapeFolder(s.Fields[i].StoredName(), special)+"="+value)
 	}
@@ -136,7 +136,7 @@ func escapeFolder(text, special string) string {
 
 // ParseFolder reads the name of a partition's folder. The value is empty for NULL.
 func ParseFolder(name string) (column, value string, ok bool) {
-	if column, value, ok = strings.Cut(name, "="); value == NullFolder {
+	if column, value, ok = strings.Cut(name, "="); value == nullFolder {
 		value = ""
 	}
 	return Unescape(column), Unescape(value), ok

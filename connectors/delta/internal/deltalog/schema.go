@@ -151,7 +151,7 @@ func (s *Schema) fields(columns []Column) (fields []tablefile.Field, kept []Colu
 func (s *Schema) typeOf(spelled json.RawMessage) (t tablefile.Type, err error) {
 	var name string
 	if json.Unmarshal(spelled, &name) == nil {
-		return ScalarType(name)
+		return scalarType(name)
 	}
 	var n nestedType
 	if err := json.Unmarshal(spelled, &n); err != nil {
@@ -182,8 +182,8 @@ func (s *Schema) typeOf(spelled json.RawMessage) (t tablefile.Type, err error) {
 	return t, err
 }
 
-// ScalarType reads the name of a primitive type.
-func ScalarType(name string) (tablefile.Type, error) {
+// scalarType reads the name of a primitive type.
+func scalarType(name string) (tablefile.Type, error) {
 	t := tablefile.Type{Kind: tablefile.Decimal, Precision: 10}
 	_, err := fmt.Sscanf(strings.ReplaceAll(name, " ", ""), "decimal(%d,%d)", &t.Precision, &t.Scale)
 	if name == "decimal" || err == nil && tablefile.IsDecimal(t.Precision, t.Scale) {

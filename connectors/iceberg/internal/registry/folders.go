@@ -198,22 +198,17 @@ func (f *Folders) Stage(ctx context.Context, name Name, d Definition) (*tablemet
 const DataPrefix = "pgweir-"
 
 func (f *Folders) Commit(ctx context.Context, _ Name, base *tablemeta.State, updates []icetable.Update) error {
-	next, err := base.With(updates)
+	next, err := successorOf(base, updates)
 	if err != nil {
 		return err
 	}
-	data, suffix, err := tablemeta.Encode(next.Metadata)
-	if err != nil {
-		return err
-	}
-	previous, _ := versionOf(path.Base(base.File))
-	version, metadata := strconv.FormatInt(max(previous, 0)+1, 10), base.Folder.Join(metadataFolder)
+	version, metadata := strconv.FormatInt(max(next.version, 1), 10), base.Folder.Join(metadataFolder)
 	if base.File == "" { // without the hint, a crash would leave a table that cannot be written to
 		if err := metadata.Join(hintFile).PutIfAbsent(ctx, []byte(version)); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}
-	if err := metadata.Join("v"+version+suffix).PutIfAbsent(ctx, data); errors.Is(err, fs.ErrExist) {
+	if err := metadata.Join("v"+version+next.suffix).PutIfAbsent(ctx, next.data); errors.Is(err, fs.ErrExist) {
 		return ErrLost
 	} else if err != nil {
 		return err
