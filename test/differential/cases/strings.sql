@@ -69,6 +69,7 @@ SELECT decode('00 Ff', 'hex'), decode('a\000\\\377', 'escape'), decode('YW Jj ZA
 SELECT decode('abc', 'hex')
 SELECT decode('a g', 'hex')
 SELECT decode('\400', 'escape')
+SELECT decode('\x00', 'escape')
 SELECT decode('YQ', 'base64')
 SELECT decode('Y===', 'base64')
 SELECT decode('Y!==', 'base64')

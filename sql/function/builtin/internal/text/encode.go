@@ -5,15 +5,15 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/pgweir/pgweir/sql/function/builtin/internal/value"
 	"github.com/pgweir/pgweir/sql/sqlerr"
+	"github.com/pgweir/pgweir/sql/types"
 )
 
-// encodingSpace is what hex and base64 text may have between its digits.
+// encodingSpace is what base64 text may have between its digits.
 const encodingSpace = " \t\n\r"
 
 // binaryEncoding is a way to write bytes as text.
@@ -59,26 +59,19 @@ func decode(s, name string) ([]byte, error) {
 	return encoding.decode(s)
 }
 
-func decodeHex(s string) ([]byte, error) {
-	b, half := make([]byte, 0, len(s)/2), false
-	for _, r := range s {
-		if !half && strings.ContainsRune(encodingSpace, r) {
-			continue
-		}
-		digit, err := strconv.ParseUint(string(r), 16, 8)
-		if err != nil {
-			return nil, invalidParameter(`invalid hexadecimal digit: "%c"`, r)
-		}
-		if half = !half; half {
-			b = append(b, byte(digit<<4))
-		} else {
-			b[len(b)-1] |= byte(digit)
-		}
+func parseBytea(s string) ([]byte, error) {
+	d, err := types.Of(types.Bytea).Codec().Parse(s, nil)
+	b, _ := d.([]byte)
+	return b, err
+}
+
+func decodeHex(s string) ([]byte, error) { return parseBytea(`\x` + s) }
+
+func decodeEscape(s string) ([]byte, error) {
+	if strings.HasPrefix(s, `\x`) { // which the type would read as hex
+		return nil, sqlerr.New(sqlerr.InvalidTextRepresentation, "invalid input syntax for type bytea")
 	}
-	if half {
-		return nil, invalidParameter("invalid hexadecimal data: odd number of digits")
-	}
-	return b, nil
+	return parseBytea(s)
 }
 
 func encodeBase64(b []byte) string {
@@ -134,23 +127,4 @@ func encodeEscape(b []byte) string {
 		}
 	}
 	return string(text)
-}
-
-func decodeEscape(s string) ([]byte, error) {
-	b := make([]byte, 0, len(s))
-	for {
-		plain, rest, found := strings.Cut(s, `\`)
-		if b = append(b, plain...); !found {
-			return b, nil
-		}
-		if strings.HasPrefix(rest, `\`) {
-			b, s = append(b, '\\'), rest[1:]
-			continue
-		}
-		c, err := strconv.ParseUint(rest[:min(3, len(rest))], 8, 8)
-		if err != nil || len(rest) < 3 {
-			return nil, sqlerr.New(sqlerr.InvalidTextRepresentation, "invalid input syntax for type bytea")
-		}
-		b, s = append(b, byte(c)), rest[3:]
-	}
 }
