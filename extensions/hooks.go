@@ -100,9 +100,25 @@ func (h *Hooks) Strategy(name string, choose func(n plan.Node) Command) {
 
 // Function adds a scalar function (with Eval) or a table function (with Rows).
 // It replaces an earlier one of the same name and arguments.
+//
+// Rows implies the Kind, and Out implies the Result. A function that reads a setting, the State or anything
+// else beside its arguments must say so by its Volatility.
 func (h *Hooks) Function(f *function.Function) {
 	h.own("function " + f.Signature())
-	h.set.Functions = append(h.set.Functions, f)
+	h.set.Functions = append(h.set.Functions, completed(*f))
+}
+
+// completed fills in the fields that others imply.
+func completed(f function.Function) *function.Function {
+	if f.Rows != nil {
+		f.Kind = function.SetReturning
+	}
+	if f.Result == 0 && len(f.Out) == 1 {
+		f.Result = f.Out[0].Type.OID
+	} else if f.Result == 0 && len(f.Out) > 1 {
+		f.Result = types.Record
+	}
+	return &f
 }
 
 // CatalogType adds a kind of catalog. It replaces an earlier one of the same name.

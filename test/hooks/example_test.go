@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/pgweir/pgweir/catalog"
@@ -163,6 +164,32 @@ func Example_tableFunction() {
 	// Output:
 	// to|1
 	// be|2
+}
+
+func Example_tableFunctionWithColumns() {
+	squares := func(columns ...types.Field) *function.Function {
+		return &function.Function{
+			Name: "squares" + strconv.Itoa(len(columns)), Args: []types.OID{types.Int4}, Out: columns, Strict: true,
+			Rows: func(_ *function.Call, args []types.Datum) iter.Seq2[[]types.Datum, error] {
+				return func(yield func([]types.Datum, error) bool) {
+					for n := range args[0].(int64) {
+						if !yield([]types.Datum{n * n, n}[:len(columns)], nil) {
+							return
+						}
+					}
+				}
+			},
+		}
+	}
+	square, root := types.Field{Name: "square", Type: types.Of(types.Int8)}, types.Field{Name: "root", Type: types.Of(types.Int4)}
+	gatewaytest.Print("", demo(func(h *extensions.Hooks) {
+		h.Function(squares(square))
+		h.Function(squares(square, root))
+	}), "SELECT sum(square) FROM squares1(4)", "SELECT root, square FROM squares2(4) WHERE root > 1")
+	// Output:
+	// 14
+	// 2|4
+	// 3|9
 }
 
 // listTable has a row for each item of a list with commas.
