@@ -72,7 +72,7 @@ func TestBadFlagsStopTheStart(t *testing.T) {
 	running := start(t)
 	for want, args := range map[string][]string{
 		"in use by another gateway": {"--data-dir", running.DataDir},
-		"address already in use":    {"--listen", running.Address},
+		"another with --listen":     {"--listen", running.Address},
 		"loopback addresses only":   {"--auth", "trust", "--listen", "0.0.0.0:0", "--data-dir", running.DataDir}, // locked, so that it can never listen
 		"scram or trust":            {"--auth", "md5"},
 		"such as 512MB":             {"--memory-limit", "4"},

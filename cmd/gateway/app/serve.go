@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -65,7 +66,9 @@ func listenAddress(o *options) (*net.TCPAddr, error) {
 
 func (p *program) listen(ctx context.Context, server *pgwire.Server, address *net.TCPAddr, phases *monitor.Monitor, ready func(*net.TCPAddr) error) error {
 	listener, err := net.ListenTCP("tcp", address)
-	if err != nil {
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("%w; end the program that has it, or choose another with --listen", err)
+	} else if err != nil {
 		return err
 	}
 	p.log.Info("listening", "address", listener.Addr().String())
