@@ -35,8 +35,11 @@ bin/gateway-race: $(SOURCES)
 	@touch $@
 
 # Go's test cache cannot see that the suites under test/ depend on the binary.
+# It ends with what was skipped for want of a program, and how to get that.
 test: build bin/gateway-race
-	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway go test -count=1 -timeout 20m ./...
+	@: >bin/skipped
+	PGWEIR_GATEWAY=$(CURDIR)/bin/gateway PGWEIR_SKIPPED=$(CURDIR)/bin/skipped go test -count=1 -timeout 20m ./...; \
+		status=$$?; sort -u bin/skipped; exit $$status
 
 lint: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }

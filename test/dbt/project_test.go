@@ -30,7 +30,7 @@ func findDBT(t *testing.T) string {
 			return program
 		}
 	}
-	t.Skip("no dbt with the Postgres adapter is on PATH; install dbt-postgres, or name the program in DBT")
+	harness.Skip(t, "no dbt with the Postgres adapter is on PATH; install dbt-postgres, or name the program in DBT")
 	return ""
 }
 

@@ -27,7 +27,7 @@ func TestPublishedTables(t *testing.T) {
 	harness.Must(t, err)
 	answers, _ := filepath.Glob(filepath.Join(project, "../shared/tables/delta/*/expected.json"))
 	if len(answers) == 0 {
-		t.Skip("there is no ../shared/tables/delta")
+		harness.Skip(t, "there is no ../shared/tables/delta")
 	}
 	l := onDisk(t)
 	for _, file := range answers {

@@ -18,7 +18,7 @@ func TestPublishedTables(t *testing.T) {
 	harness.Must(t, err)
 	answers, _ := filepath.Glob(filepath.Join(project, "../shared/tables/iceberg/*/expected.json"))
 	if len(answers) == 0 {
-		t.Skip("there is no ../shared/tables/iceberg")
+		harness.Skip(t, "there is no ../shared/tables/iceberg")
 	}
 	for _, file := range answers {
 		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {

@@ -28,7 +28,7 @@ func Unpack(names ...string) (string, error) {
 		for _, args := range [][]string{{"update"}, append([]string{"download"}, names...)} {
 			apt := exec.Command("apt-get", append([]string{"-qq", "-o", "Dir::State::Lists=" + filepath.Join(scratch, "lists"), "-o", "Dir::Cache=" + scratch}, args...)...)
 			apt.Dir = scratch
-			if err := run(apt); err != nil {
+			if err := download(name, apt); err != nil {
 				return err
 			}
 		}

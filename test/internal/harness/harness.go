@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -46,11 +47,26 @@ func Main(m *testing.M) {
 func Must(tb testing.TB, err error) {
 	tb.Helper()
 	if errors.Is(err, ErrUnavailable) && os.Getenv("CI") != "true" {
-		tb.Skip(err)
+		Skip(tb, err.Error())
 	}
 	if err != nil {
 		tb.Fatal(err)
 	}
+}
+
+// Skip skips a test for what the machine lacks. Go shows the reason only with -v, so its first line
+// also goes to the file $PGWEIR_SKIPPED, which make test prints.
+func Skip(tb testing.TB, reason string) {
+	tb.Helper()
+	if path := os.Getenv("PGWEIR_SKIPPED"); path != "" {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		Must(tb, err)
+		suite, _ := os.Getwd()
+		line, _, _ := strings.Cut(reason, "\n")
+		_, err = fmt.Fprintf(file, "skipped in test/%s: %s\n", filepath.Base(suite), line)
+		Must(tb, errors.Join(err, file.Close()))
+	}
+	tb.Skip(reason)
 }
 
 // Soak reports whether tests should run their long form.

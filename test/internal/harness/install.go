@@ -36,6 +36,14 @@ func run(command *exec.Cmd) error {
 	return nil
 }
 
+// download runs a command that gets a program, which is unavailable if that fails.
+func download(program string, command *exec.Cmd) error {
+	if err := run(command); err != nil {
+		return fmt.Errorf("%s is %w, since this failed: %w", program, ErrUnavailable, err)
+	}
+	return nil
+}
+
 // cached returns a folder of the cache, which fill makes unless it has done so before.
 func cached(name string, fill func(dir string) error) (string, error) {
 	cache, err := cacheDir()
@@ -66,7 +74,7 @@ func Install(specs ...string) (string, error) {
 				specs[0], ErrUnavailable)
 		}
 		args := []string{"create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"}
-		return run(exec.Command("micromamba", append(args, specs...)...))
+		return download(specs[0], exec.Command("micromamba", append(args, specs...)...))
 	})
 	return filepath.Join(prefix, "bin"), err
 }

@@ -65,6 +65,7 @@ func (s *S3) IcebergREST(tb testing.TB) string {
 		return fmt.Sprintf("-%s=127.0.0.1:%d.%d", part, s.ports[part+".port"], s.ports[part+".port.grpc"])
 	}
 	shell := Command(filepath.Join(bin, "weed"), "shell", address("master"), address("filer"))
+	shell.Env = append(shell.Env, "TMPDIR="+tb.TempDir())
 	shell.Stdin = strings.NewReader("s3tables.bucket -create -name warehouse -account admin\n")
 	ExitCode(tb, shell) // the bucket may be there already
 	return fmt.Sprint("http://127.0.0.1:", s.ports["s3.port.iceberg"])
@@ -100,12 +101,20 @@ func launchS3() (*S3, error) {
 		args = append(args, fmt.Sprint("-", flag, "=", port))
 	}
 	command := Command(filepath.Join(bin, "weed"), args...)
-	command.Dir = dir
+	command.Dir, command.Env = dir, append(command.Env, "TMPDIR="+dir) // for its logs
 	process, err := StartProcess(command, syscall.SIGKILL)
 	if err != nil {
 		return nil, err
 	}
-	atExit(func() { _ = process.Stop(syscall.SIGKILL) })
+	atExit(func() {
+		_ = process.Stop(syscall.SIGKILL)
+		for _, port := range ports { // whatever TMPDIR says, it puts a socket for each in /tmp
+			sockets, _ := filepath.Glob(fmt.Sprintf("/tmp/seaweedfs-*-%d.sock", port))
+			for _, socket := range sockets {
+				_ = os.Remove(socket)
+			}
+		}
+	})
 	server := &S3{Endpoint: fmt.Sprint("http://127.0.0.1:", port), ports: ports}
 	server.Client = s3.New(s3.Options{
 		Region: "us-east-1", BaseEndpoint: &server.Endpoint, UsePathStyle: true, RetryMaxAttempts: 1,
