@@ -8,18 +8,18 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/delta/internal/deltalog"
-	"github.com/pgweir/pgweir/connectors/internal/sealed"
 	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 )
 
 // openTable is a Delta table as one statement sees it. Its methods that change it do so in its transaction,
 // and may return catalog.ErrStale.
 type openTable struct {
-	sealed.Mark
+	seal.Mark
 	tx   *transaction
 	name plan.TableName
 	log  *deltalog.Log

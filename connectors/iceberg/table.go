@@ -11,12 +11,12 @@ import (
 
 	"github.com/pgweir/pgweir/catalog"
 	"github.com/pgweir/pgweir/connectors/iceberg/internal/tablemeta"
-	"github.com/pgweir/pgweir/connectors/internal/sealed"
 	"github.com/pgweir/pgweir/connectors/internal/tablefile"
 	"github.com/pgweir/pgweir/connectors/lake"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/batch"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 	"github.com/pgweir/pgweir/sql/sqlerr"
 	"github.com/pgweir/pgweir/sql/types"
 )
@@ -24,7 +24,7 @@ import (
 // openTable is an Iceberg table as one statement sees it. Its methods that change it may return catalog.ErrStale.
 // The Path of a data file is the one that its manifest records.
 type openTable struct {
-	sealed.Mark
+	seal.Mark
 	// tx is nil for a table that can only be read.
 	tx   *transaction
 	name plan.TableName

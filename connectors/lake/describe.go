@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/pgweir/pgweir/connectors/internal/sealed"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 )
 
 // Described is a table that answers DESCRIBE HISTORY and DESCRIBE DETAIL. Only the gateway's own connectors implement it.
 type Described interface {
-	sealed.Interface
+	seal.Interface
 	plan.Table
 	// Location returns the URL of the table's folder.
 	Location() string

@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"github.com/pgweir/pgweir/catalog"
-	"github.com/pgweir/pgweir/connectors/internal/sealed"
 	"github.com/pgweir/pgweir/connectors/lake/storage"
 	"github.com/pgweir/pgweir/sql/plan"
+	"github.com/pgweir/pgweir/sql/seal"
 )
 
 // Table is a Delta or an Iceberg table, for an extension that keeps something beside it.
 // Only the gateway's own connectors implement it.
 type Table interface {
-	sealed.Interface
+	seal.Interface
 	catalog.PartTable
 	// Committed is false while only the transaction that creates the table sees it.
 	Committed() bool
